@@ -1,0 +1,1 @@
+"""Berrypick: user studies of search systems."""

@@ -1,0 +1,1 @@
+"""Long work: its progress, its errors, and the Job row that lets a worker run it."""

@@ -1,0 +1,3 @@
+from berrypick.console import main
+
+main()
