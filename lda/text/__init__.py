@@ -1,0 +1,1 @@
+"""From a paper's text to terms: LaTeX, words, stop words, stems and author names."""

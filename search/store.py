@@ -1,0 +1,171 @@
+"""Immutable folders of memory-mapped arrays with a JSON manifest: indexes and models."""
+
+import json
+import mmap
+import os
+import shutil
+import tempfile
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jobs.errors import UserError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+Array = NDArray[Any]
+
+
+class Strings:
+    """A list of strings, decoded one at a time. Searching needs the list to be sorted."""
+
+    def __init__(self, text: bytes | mmap.mmap, offsets: Array) -> None:
+        self._text = text
+        self._offsets = offsets.data  # Indexing a memoryview is faster than indexing an array.
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, position: int | np.integer) -> str:
+        return self._text[self._offsets[position] : self._offsets[position + 1]].decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.__getitem__, range(len(self)))
+
+    def find(self, string: str) -> int | None:
+        position = bisect_left(self, string)
+        return position if position < len(self) and self[position] == string else None
+
+    def with_prefix(self, prefix: str) -> range:
+        return range(bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff"))
+
+
+class Lists:
+    """A list of arrays of different lengths, stored end to end."""
+
+    def __init__(self, values: Array, offsets: Array) -> None:
+        self.values = values
+        self.offsets = offsets
+
+    @classmethod
+    def grouped(cls, values: Array, groups: Array, n_groups: int) -> "Lists":
+        """One list for each group, holding its values in the order given."""
+        sizes = np.bincount(groups, minlength=n_groups)
+        return cls(values[np.argsort(groups, kind="stable")], offsets_of(sizes))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, position: int | np.integer) -> Array:
+        return self.values[self.span(position)]
+
+    def span(self, position: int | np.integer) -> slice:
+        """Where a list lies in ``values``, and in any array that runs parallel to it."""
+        return slice(self.offsets[position], self.offsets[position + 1])
+
+    def sizes(self) -> Array:
+        return np.diff(self.offsets)
+
+
+def offsets_of(sizes: Array) -> Array:
+    """Where lists of these sizes start when laid end to end, and where the last one ends."""
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+class Folder:
+    """Reads a finished folder. Nothing is loaded before it is touched."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.manifest: dict[str, Any] = json.loads((path / MANIFEST).read_bytes())
+        except (OSError, ValueError) as error:
+            raise self._damaged(MANIFEST) from error
+        if self.manifest["format"] > FORMAT:
+            raise UserError(
+                f"{path} was written by a newer Berrypick (format {self.manifest['format']}; "
+                f"this release reads format {FORMAT}). Upgrade Berrypick to use it."
+            )
+
+    def array(self, name: str) -> Array:
+        try:
+            # The plain view skips np.memmap's bookkeeping on every slice.
+            return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
+        except (OSError, ValueError, EOFError) as error:
+            raise self._damaged(f"{name}.npy") from error
+
+    def optional_array(self, name: str) -> Array | None:
+        return self.array(name) if (self.path / f"{name}.npy").exists() else None
+
+    def lists(self, name: str) -> Lists:
+        return Lists(self.array(name), self.array(f"{name}.offsets"))
+
+    def strings(self, name: str) -> Strings:
+        offsets = self.array(f"{name}.offsets")
+        if offsets[-1] == 0:
+            return Strings(b"", offsets)  # An empty file cannot be mapped.
+        try:
+            with (self.path / f"{name}.txt").open("rb") as file:
+                text = mmap.mmap(file.fileno(), int(offsets[-1]), access=mmap.ACCESS_READ)
+        except (OSError, ValueError) as error:
+            raise self._damaged(f"{name}.txt") from error
+        return Strings(text, offsets)
+
+    def _damaged(self, name: str) -> UserError:
+        return UserError(
+            f"{self.path / name} is missing or damaged. Restore the data folder from a backup."
+        )
+
+
+class FolderWriter:
+    """Fills a folder that no reader can see yet. Made by ``writing``."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.manifest: dict[str, Any] = {"format": FORMAT}
+
+    def arrays(self, **arrays: Array) -> None:
+        for name, values in arrays.items():
+            np.save(self.path / f"{name}.npy", np.ascontiguousarray(values), allow_pickle=False)
+
+    def lists(self, name: str, lists: Lists) -> None:
+        self.arrays(**{name: lists.values, f"{name}.offsets": lists.offsets})
+
+    def strings(self, name: str, strings: Iterable[str]) -> None:
+        with (self.path / f"{name}.txt").open("wb") as file:
+            sizes = array("q", (file.write(string.encode(errors="replace")) for string in strings))
+        self.arrays(**{f"{name}.offsets": offsets_of(np.asarray(sizes))})
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[FolderWriter]:
+    """Write aside, flush to disk, and rename into place: ``path`` is whole or absent."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    writer = FolderWriter(Path(tempfile.mkdtemp(prefix=".partial-", dir=path.parent)))
+    try:
+        yield writer
+        (writer.path / MANIFEST).write_text(json.dumps(writer.manifest, allow_nan=False))
+        for file in writer.path.iterdir():
+            _flush(file)
+        _flush(writer.path)
+        writer.path.rename(path)
+        _flush(path.parent)
+    finally:
+        shutil.rmtree(writer.path, ignore_errors=True)
+
+
+def _flush(path: Path) -> None:
+    if os.name == "nt" and path.is_dir():
+        return  # Windows cannot open a folder.
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
