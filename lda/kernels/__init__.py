@@ -1,0 +1,1 @@
+"""The compiled loops: free functions over typed arrays, which release the GIL."""

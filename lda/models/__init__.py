@@ -1,0 +1,1 @@
+"""One module a model: its estimator, and the Markov chain that fits it."""
