@@ -1,0 +1,1 @@
+"""Collections of papers: their storage, ingest, harvest and pages."""

@@ -1,0 +1,153 @@
+"""Splits author lists by each source's convention, and writes names given names first."""
+
+import html
+import re
+from collections.abc import Sequence
+from enum import Enum, auto
+from functools import lru_cache
+
+from lda.text.latex import strip_latex
+from lda.text.names import display_name
+
+
+class Convention(Enum):
+    ANY = auto()
+    """A person's or a database's: the separators and the order of names must be worked out."""
+    GIVEN_FIRST = auto()
+    """arXiv's: commas separate people, and brackets hold affiliations."""
+    BIBTEX = auto()
+    """Only "and" separates people, and braces protect an organisation's name."""
+
+
+NAME_CHARACTERS = 300
+SUFFIX = re.compile(r"(?:[JS]n?r|JR|II|III|IV|2nd|3rd)\.?")
+ET_AL = re.compile(r"(?:^|[\s,])(?:et\.? ?al\b\.?|and others\b|others$)", re.IGNORECASE)
+AND = re.compile(r"(?:^|\s)(?:and|AND|\\?&)\s")
+GROUP = re.compile(
+    r"\b(collaborations?|consortium|group|team|committee|network|project|society|association"
+    r"|institute|university|organi[sz]ation|council|investigators|cent(er|re)|department"
+    r"|initiative|foundation|agency|commission|inc|ltd)\b",
+    re.IGNORECASE,
+)
+PARTICLE = re.compile(
+    r"van|von|vom|de[lnr]?|della|d[aiou]|d[ao]s|l[aeo]|los|te[nr]|zu[mr]?|al|el|bin|ibn|st\.?|mac",
+    re.IGNORECASE,
+)
+
+
+def author_names(authors: str | Sequence[str], convention: Convention) -> tuple[str, ...]:
+    if isinstance(authors, str):
+        authors = _split(" ".join(authors.split()), convention)
+    return tuple(filter(None, (_display(name[:NAME_CHARACTERS]) for name in authors)))
+
+
+def _split(text: str, convention: Convention) -> list[str]:
+    if convention is Convention.BIBTEX:
+        return _split_bibtex(text)
+    text = ET_AL.sub("", _without_brackets(_unescape(text)))
+    if convention is Convention.GIVEN_FIRST:
+        text = re.sub(r";|: ", ",", text)
+        return [name for part in AND.split(text) for name in _comma_parts(part)]
+    if re.search(r"[;|；、]", text):
+        parts = [re.sub(r"^ ?(and|&) ", "", part) for part in re.split(r"[;|；、]", text)]
+        if parts[-1].count(",") != 1 and not GROUP.search(parts[-1]):
+            parts[-1:] = AND.split(parts[-1])
+        return parts
+    if "," not in text and GROUP.search(text) and len(GROUP.findall(text)) == 1:
+        return _split_beside_group(text)
+    return [name for part in AND.split(text.replace("，", ",")) for name in _split_commas(part)]
+
+
+def _split_beside_group(text: str) -> list[str]:
+    """ "Food and Agriculture Organization" is one author; "Ann Lee and the X Team" is two."""
+    parts = AND.split(text)
+    whole = any(len(part.split()) == 1 for part in parts)
+    return [text] if whole else parts
+
+
+def _split_bibtex(text: str) -> list[str]:
+    names, start, depth = [], 0, 0
+    for match in re.finditer(r"\\.|[{}]|\sand(?=\s)", text, re.IGNORECASE):
+        depth += (match[0] == "{") - (match[0] == "}")
+        if depth == 0 and match[0][0].isspace():
+            names.append(text[start : match.start()])
+            start = match.end()
+    return [*names, text[start:]]
+
+
+def _without_brackets(text: str) -> str:
+    """Drops affiliations and author ids, which nest and hold commas."""
+    if "(" not in text:
+        return text
+    kept, depth = [], 0
+    for piece in re.split(r"([()])", text):
+        if piece in "()":
+            depth = max(0, depth + (piece == "(") - (piece == ")"))
+        elif depth == 0:
+            kept.append(piece)
+    return " ".join(kept)
+
+
+def _comma_parts(text: str) -> list[str]:
+    """The pieces between commas, each with any "Jr." that follows it."""
+    parts: list[str] = []
+    for part in filter(None, map(str.strip, re.split(r"(?<!\\),", text))):
+        if parts and SUFFIX.fullmatch(part):
+            parts[-1] += f", {part}"
+        else:
+            parts.append(part)
+    return parts
+
+
+def _split_commas(text: str) -> list[str]:
+    """Commas may separate people, or family names from given names, or both."""
+    parts = _comma_parts(text)
+    pairs = list(zip(parts[::2], parts[1::2], strict=False))
+    if len(parts) % 2 == 0 and all(_is_one_name(*pair) for pair in pairs):
+        return [", ".join(pair) for pair in pairs]
+    names: list[str] = []
+    for part in parts:
+        if names and _are_initials(part.split(",")[0]):
+            names[-1] += f", {part}"
+        else:
+            names.append(part)
+    return names
+
+
+def _is_one_name(family: str, given: str) -> bool:
+    if GROUP.search(family) or GROUP.search(given):
+        return False
+    family_words, given = family.split(",")[0].split(), given.split(",")[0]
+    if not family.isascii() and not any(letter.islower() or letter.isupper() for letter in family):
+        return False  # Scripts without case write a whole name as one word.
+    if _are_initials(given):
+        return True
+    if any(map(_are_initials, family_words)):
+        return False
+    one_word = sum(not PARTICLE.fullmatch(word) for word in family_words) <= 1
+    return one_word or sum(not _are_initials(word) for word in given.split()) == 1
+
+
+def _are_initials(text: str) -> bool:
+    """ "J.", "J.-P.", "J. R. R." and "JRR", but not "Jo" or "WANG"."""
+    pieces = [piece for piece in re.split(r"[-.\s]+", text) if piece]
+    if not text.isupper() or not all(map(str.isalpha, pieces)) or SUFFIX.fullmatch(text):
+        return text == "JR"
+    return all(len(piece) == 1 for piece in pieces) or (len(pieces) == 1 and len(pieces[0]) <= 3)
+
+
+def _unescape(text: str) -> str:
+    return html.unescape(text) if "&" in text and ";" in text else text
+
+
+@lru_cache(maxsize=2**16)
+def _display(name: str) -> str:
+    name = ET_AL.sub("", " ".join(_unescape(name).split())).strip(" ,;")
+    if not name.isprintable():
+        name = "".join(filter(str.isprintable, name))
+    if name.lower() in {"[anonymous]", "[no author name available]", "na", "n/a", "nan"}:
+        return ""
+    is_protected = name.startswith("{") and name.endswith("}") and name.count("{") == 1
+    if is_protected or GROUP.search(name):
+        return " ".join(strip_latex(name).split())  # An organisation has no given name to move.
+    return display_name(name)

@@ -1,0 +1,95 @@
+"""Recognises a file's format from its content, and hands it to that format's reader."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from search.readers import articles, atom, bibtex, json_records, oai, spreadsheets, tagged
+from search.readers.columns import ColumnsError
+from search.readers.limits import UnreadableFileError
+from search.readers.records import Entry, ReadOptions, Record, Skipped
+from search.readers.sources import NotTextError, Source, open_sources
+
+KNOWN_FORMATS = "JSON Lines, XML (<article>, OAI-PMH or Atom), BibTeX, RIS, CSV, TSV or XLSX"
+SERVER_ERROR = re.compile(
+    r"rate exceeded|retry after|too many requests|service unavailable|forbidden|not found"
+    r"|bad gateway|server error|access denied",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    read: Callable[[Source, ReadOptions], Iterator[Entry]]
+
+
+TABLE = Format("table", spreadsheets.read)
+JSON = Format("JSON", json_records.read)
+XML_FORMATS = {
+    "oai-pmh": Format("OAI-PMH", oai.read),
+    "feed": Format("Atom", atom.read),
+    "article": Format("XML articles", articles.read),
+}
+# An abstract may quote anything, so the format whose sign comes first wins.
+SIGNS = {
+    r"^[ \t]*(\{\s*[\"}]|\[\s*[{\]])": JSON,
+    r"^[ \t]*@\s*[A-Za-z][A-Za-z ]*[{(]": Format("BibTeX", bibtex.read),
+    r"^[ \t]*(TY|ty)[ \t]{1,3}-": Format("RIS", tagged.read_ris),
+    r"^(FN .*\nVR |PT [A-Z]\n)": Format("Web of Science text", tagged.read_web_of_science),
+    r"(?i)^(.{0,2000}[,;\t|])?\"?(title|abstract)\"?([,;\t|]|$)": TABLE,
+}
+
+
+def recognise(source: Source) -> Format:
+    if source.is_workbook:
+        return TABLE
+    opening = source.opening.lstrip()
+    if not opening:
+        raise NotTextError(f"{source.name} is empty.")
+    is_html = re.match(r"(?i)(<\?xml[^>]*>\s*)?<(!doctype html|html)", opening)
+    if (is_html or "\n" not in opening.strip()) and len(opening) < 5000:
+        _refuse_server_error(source, opening, bool(is_html))
+    if is_html:
+        raise NotTextError(f"{source.name} is a web page, not {KNOWN_FORMATS}.")
+    if opening.startswith("<"):
+        if match := re.search(r"(?i)<(?:\w+:)?(oai-pmh|feed|article)[\s>]", opening):
+            return XML_FORMATS[match[1].lower()]
+        raise NotTextError(f"{source.name} is XML without <article>, OAI-PMH or Atom records.")
+    found = [
+        (match.start(), format)
+        for sign, format in SIGNS.items()
+        if (match := re.search(sign, opening, re.MULTILINE))
+    ]
+    return min(found, key=lambda pair: pair[0], default=(0, TABLE))[1]
+
+
+def _refuse_server_error(source: Source, text: str, is_html: bool) -> None:
+    words = " ".join(re.sub(r"<[^>]*>", " ", text).split())
+    if SERVER_ERROR.search(words) and (is_html or len(words) < 200) and '"title"' not in words:
+        raise UnreadableFileError(
+            f"{source.name} is a server's error reply ({words[:120]!r}), and holds no papers. "
+            "Wait a while, and download it again."
+        )
+
+
+def read_path(
+    path: Path, options: ReadOptions, on_read: Callable[[int], None] = lambda position: None
+) -> Iterator[tuple[Source, Iterator[Entry]]]:
+    """Each file at the path, with its entries, which must be read before the next file's."""
+    for source in open_sources(path, options.encoding, on_read):
+        yield source, _entries(source, options)
+
+
+def _entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    try:
+        for entry in recognise(source).read(source, options):
+            if isinstance(entry, Record):
+                entry.date_order = entry.date_order or options.date_order
+            yield entry
+    except (NotTextError, ColumnsError) as error:
+        # A zip may hold a read-me or a PDF beside the papers.
+        if not source.in_archive:
+            raise
+        yield Skipped(source.name, str(error))

@@ -1,0 +1,76 @@
+"""Papers in a table, as bibliographic databases or people write them."""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from search.readers import columns
+from search.readers.columns import ColumnsError
+from search.readers.dates import infer_order, with_year
+from search.readers.records import Entry, ReadOptions, Record, Skipped
+from search.readers.sources import Source
+from search.readers.tables import Row, Table, open_tables
+
+DATE_ORDER_ROWS = 200
+PYTHON_LIST = re.compile(r"\[(?:(?:'[^']*'|\"[^\"]*\")(?:, ?|(?=\])))*\]")
+
+
+def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    for table in find_tables(source, options):
+        positions = columns.match_columns(table.columns, options.columns)
+        if not columns.has_text(positions):
+            problem = f"{source.name}: no column is recognised as the title or the abstract."
+            raise ColumnsError(problem, table.columns)
+        yield from _records(table, positions, options)
+
+
+def find_tables(source: Source, options: ReadOptions) -> list[Table]:
+    return open_tables(
+        source, lambda cells: columns.has_text(columns.match_columns(cells, options.columns))
+    )
+
+
+def _records(
+    table: Table, positions: dict[str, list[int]], options: ReadOptions
+) -> Iterator[Entry]:
+    first = list(islice(table.rows, DATE_ORDER_ROWS))
+    order = options.date_order or infer_order(_cell(row, positions["date"]) for row in first)
+    years = [at for at in positions["date"] if columns.simple(table.columns[at]) in columns.YEARS]
+
+    for row in chain(first, table.rows):
+        if row.fault:
+            yield Skipped(row.where, row.fault)
+            continue
+        cell = {field: _cell(row, at) for field, at in positions.items()}
+        categories = cell["categories"]
+        yield Record(
+            row.where,
+            id=cell["id"],
+            title=cell["title"],
+            authors=_as_list(cell["authors"]) or cell["authors"],
+            abstract=cell["abstract"],
+            categories=_as_list(categories) or columns.split_categories(categories),
+            date=with_year(cell["date"], _cell(row, years)),
+            url=cell["url"],
+            doi=cell["doi"],
+            arxiv=cell["arxiv"],
+            date_order=order,
+        )
+
+
+def _cell(row: Row, positions: list[int]) -> str:
+    for position in positions:
+        if row.cells[position] not in ("", "[]"):
+            return row.cells[position]
+    return ""
+
+
+def _as_list(cell: str) -> list[str]:
+    """A list as pandas writes one into a cell."""
+    if cell.startswith("[") and PYTHON_LIST.fullmatch(cell):
+        try:
+            return list(ast.literal_eval(cell))
+        except (SyntaxError, ValueError):
+            pass
+    return []
