@@ -16,7 +16,7 @@ from analysis.stats.ranks import Floats, Integers
 from analysis.stats.results import CrossCheck, Design, Measure, ModelContrast
 
 MODELS = {
-    "within": "Linear mixed model of system, period and task, with an intercept per participant",
+    "within": "Linear mixed model of system, period and task (participants as random intercepts)",
     "between": "Linear model of system and task",
 }
 

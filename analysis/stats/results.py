@@ -1,7 +1,7 @@
 """What an analysis is asked, and what it answers. Whatever is undefined is None, never NaN."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
 
 ALPHA = 0.05
 PRIMARY = "primary"
@@ -168,3 +168,14 @@ class Analysis:
             name: tuple(c for c in self.comparisons if c.measure.family == name)
             for name in sorted(names, key=lambda name: name != PRIMARY)
         }
+
+    def as_json(self) -> dict[str, Any]:
+        """Everything but participants' own values. `measure` is the measure's name."""
+        return asdict(self, dict_factory=_json_object)
+
+
+def _json_object(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    entries = {name: value for name, value in fields if name != "values"}
+    if measure := entries.get("measure"):
+        entries |= {"measure": measure["name"], "family": measure["family"]}
+    return entries

@@ -1,8 +1,9 @@
 """Findings in plain words, and numbers as a results section prints them."""
 
 import math
+from collections.abc import Sequence
 
-from analysis.stats.results import Analysis, Check, Comparison, Effect
+from analysis.stats.results import Analysis, Check, Comparison, Effect, Omnibus
 
 UNDEFINED = "–"
 
@@ -31,6 +32,18 @@ def format_p(p: float | None) -> str:
 
 def format_interval(ci: tuple[float, float] | None) -> str:
     return UNDEFINED if ci is None else f"{format_number(ci[0])} to {format_number(ci[1])}"
+
+
+def format_correlation(r: float | None) -> str:
+    return UNDEFINED if r is None else f"{round(r, 2) + 0:.2f}".replace("-", "−")
+
+
+def format_statistic(test: Omnibus) -> str:
+    if test.statistic is None:
+        return UNDEFINED
+    symbol = "F" if len(test.df) == 2 else "χ²"
+    text = f"{symbol}({', '.join(map(str, test.df))}) = {format_number(test.statistic)}"
+    return text if test.kendall_w is None else f"{text}, W = {test.kendall_w:.2f}"
 
 
 def p_equals(p: float) -> str:
@@ -84,6 +97,34 @@ def check_finding(check: Check) -> str:
         return "The previous system seems to matter, which can bias the comparison of systems."
     size = f" ({check.contrast}: {format_number(check.shift)})" if check.contrast else ""
     return f"{subject.capitalize()} made a difference{size}."
+
+
+def left_out(comparison: Comparison) -> str:
+    counts = {
+        "zero difference{}": comparison.n_zero,
+        "incomplete pair{} dropped": comparison.n_dropped,
+    }
+    return ", ".join(f"{n} {words.format('s' * (n > 1))}" for words, n in counts.items() if n)
+
+
+def footnotes(comparisons: Sequence[Comparison]) -> list[str]:
+    """Which test was used, and what is undefined and why. Each is said once for a table."""
+    several_pairs = len({comparison.systems for comparison in comparisons}) > 1
+    tests: dict[str, list[str]] = {}
+    notes: dict[str, list[str]] = {}
+    for comparison in comparisons:
+        pair = f" ({' − '.join(comparison.systems)})" if several_pairs else ""
+        if comparison.p is not None:
+            tests.setdefault(f"{comparison.test_name}.", []).append(comparison.measure.title + pair)
+        for note in comparison.notes:
+            notes.setdefault(note, []).append(comparison.measure.title + pair)
+
+    general = {note for note, rows in notes.items() if len(rows) == len(comparisons)}
+    general.update(tests if len(tests) == 1 else ())
+    return [
+        note if note in general else f"{_listed(rows)}: {note}"
+        for note, rows in (tests | notes).items()
+    ]
 
 
 def _claim(comparison: Comparison) -> str:
