@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from studies.spreadsheets import csv_lines
+from search.spreadsheets import csv_lines
 
 
 def read_back(*cells):
