@@ -28,11 +28,12 @@ _ACCENT = re.compile(
 _LETTER = re.compile(rf"\\({'|'.join(_LETTERS)})(?![A-Za-z])(?:\{{\}}| )?")
 
 # Every repetition stops at the next delimiter, so unclosed ones cannot make matching quadratic.
+# A dollar sign before a digit is money if the next one also looks like an opening.
 FORMULA = re.compile(
     r"""
       \\\$
     | \$\$ (?P<display>[^$]+) \$\$
-    | \$ (?!\d[\d.,]*\w*[\s/-][^$\\^_=]*(?:\$\d|\s\w*\$)) (?P<inline>[^$]+) \$
+    | \$ (?!\d[^$]*(?:\$\d|\s\$[\w\\])) (?P<inline>[^$]+) \$
     | \\[(\[] (?P<bracketed>(?:[^\\]|\\[^()\[\]])*+) \\[)\]]
     | \\begin\{(?:equation|eqnarray|align|displaymath|gather)\*?\}
       (?P<environment>(?:[^\\]|\\(?!begin|end))*+) \\end\{[a-z*]+\}

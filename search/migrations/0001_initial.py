@@ -32,6 +32,19 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='IndexRecord',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(unique=True)),
+                ('revision', models.PositiveIntegerField()),
+                ('language', models.CharField(max_length=20)),
+                ('normalization', models.CharField(max_length=10)),
+                ('size', models.PositiveIntegerField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='indexes', to='search.collection')),
+            ],
+        ),
+        migrations.CreateModel(
             name='IngestRecord',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -44,5 +57,22 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['-pk'],
             },
+        ),
+        migrations.CreateModel(
+            name='TopicModel',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.UUIDField(unique=True)),
+                ('kind', models.CharField(choices=[('lda', 'LDA'), ('ctm', 'Correlated topics'), ('pam', 'Pachinko allocation'), ('author-topic', 'Author-topic')], max_length=20)),
+                ('n_topics', models.PositiveIntegerField()),
+                ('settings', models.JSONField()),
+                ('perplexity', models.FloatField(null=True)),
+                ('coherence', models.FloatField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('chosen', models.DateTimeField(null=True)),
+                ('names', models.JSONField(default=dict)),
+                ('hidden', models.JSONField(default=list)),
+                ('index', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='topic_models', to='search.indexrecord')),
+            ],
         ),
     ]

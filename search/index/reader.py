@@ -1,0 +1,125 @@
+"""Reading an index. A ``doc`` is a paper's position in it."""
+
+import hashlib
+import json
+from bisect import bisect_left
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import takewhile
+from pathlib import Path
+
+import numpy as np
+
+from lda.text.tokens import fold, split_words
+from search.index.authors import Authors
+from search.index.vocabulary import Vocabulary
+from search.papers import Paper
+from search.store import Array, Folder
+
+# Ends every field in the token stream, so that no phrase runs from one into the next.
+BOUNDARY = -1
+
+_NO_DOCS = np.empty(0, np.int32)
+
+
+class Field(IntEnum):
+    TITLE = 0
+    ABSTRACT = 1
+    AUTHORS = 2
+
+
+def title_hash(words: Sequence[str]) -> int:
+    """The same for titles that differ only in case, accents, punctuation or markup."""
+    digest = hashlib.blake2b(fold("".join(words)).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, "little", signed=True)
+
+
+class Index:
+    """Everything that searching needs to know about one revision of a collection."""
+
+    def __init__(self, path: Path) -> None:
+        folder = Folder(path)
+        self.path = path
+        self.vocabulary = Vocabulary(folder)
+        self.authors = Authors(folder)
+
+        self.ids = folder.strings("ids")
+        self.dates = folder.array("dates")  # yyyymmdd, with zeros for what is unknown
+        self.years = folder.array("years")
+        self.categories = folder.strings("categories")
+        self.category_papers = folder.lists("category_papers")
+        self._papers = folder.strings("papers")
+        self._id_order = folder.array("id_order")
+        self._title_hashes = folder.array("title_hashes")
+        self._title_order = folder.array("title_order")
+
+        self.tokens = folder.lists("tokens")  # One list of terms for each field of each paper.
+        self.positions = folder.lists("positions")  # For each term, where it is in tokens.values.
+        self.posting_docs = folder.lists("posting_docs")
+        self.posting_impacts = folder.array("posting_impacts")
+        self.posting_fields = folder.array("posting_fields")  # Bit 1 << field.
+
+        self.vector_terms = folder.lists("vector_terms")
+        self.vector_counts = folder.array("vector_counts")
+        self.vector_weights = folder.array("vector_weights")
+        self.norms = folder.array("vector_norms")
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def paper(self, doc: int) -> Paper:
+        id_, title, authors, abstract, categories, *rest = json.loads(self._papers[doc])
+        return Paper(id_, title, tuple(authors), abstract, tuple(categories), *rest)
+
+    def find_id(self, paper_id: str) -> int | None:
+        """The paper with this id or, failing that, with this id in another letter case."""
+        order, wanted = self._id_order.data, paper_id.lower()
+        start = bisect_left(order, wanted, key=lambda doc: self.ids[doc].lower())
+        alike = list(takewhile(lambda doc: self.ids[doc].lower() == wanted, order[start:]))
+        return min(alike, key=lambda doc: self.ids[doc] != paper_id, default=None)
+
+    def find_title(self, text: str) -> Array:
+        """The papers with exactly this title."""
+        words = split_words(text)
+        if not words:
+            return _NO_DOCS
+        wanted, hashes = title_hash(words), self._title_hashes
+        return self._title_order[hashes.searchsorted(wanted) : hashes.searchsorted(wanted, "right")]
+
+    def in_category(self, name: str) -> Array:
+        category = self.categories.find(name)
+        return _NO_DOCS if category is None else self.category_papers[category]
+
+    def postings(self, term: int, field: Field | None = None) -> tuple[Array, Array]:
+        """The papers that hold a term, in order, and its BM25 score in each whole paper."""
+        if term < 0:
+            return _NO_DOCS, self.posting_impacts[:0]
+        span = self.posting_docs.span(term)
+        docs, impacts = self.posting_docs.values[span], self.posting_impacts[span]
+        if field is None:
+            return docs, impacts
+        inside = np.flatnonzero(self.posting_fields[span] & (1 << field.value))
+        return docs[inside], impacts[inside]
+
+    def phrase(self, terms: Sequence[int], field: Field | None = None) -> tuple[Array, Array]:
+        """The papers in which the terms follow one another, in order, and how often they do."""
+        if len(terms) == 0 or min(terms) < 0:
+            return _NO_DOCS, _NO_DOCS
+
+        rarest_first = sorted(range(len(terms)), key=lambda i: len(self.positions[terms[i]]))
+        starts = self.positions[terms[rarest_first[0]]].astype(np.int64) - rarest_first[0]
+        for offset in rarest_first[1:]:
+            # The stream ends with a boundary, so wrapping round at either end matches nothing.
+            starts = starts[self.tokens.values.take(starts + offset, mode="wrap") == terms[offset]]
+
+        docs, fields = np.divmod(self.tokens.offsets.searchsorted(starts, "right") - 1, len(Field))
+        return np.unique(docs if field is None else docs[fields == field], return_counts=True)
+
+    def vector(self, doc: int) -> tuple[Array, Array, Array]:
+        """The terms of a title and abstract without stop words, their counts and BM25 scores."""
+        span = self.vector_terms.span(doc)
+        return self.vector_terms.values[span], self.vector_counts[span], self.vector_weights[span]
+
+    def tokens_of(self, doc: int, field: Field) -> Array:
+        """A field's terms in reading order: one for each of its ``split_words``."""
+        return self.tokens[len(Field) * int(doc) + field][:-1]

@@ -1,0 +1,3 @@
+"""The search app's jobs."""
+
+from search.tasks import topic_models as topic_models

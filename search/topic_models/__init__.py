@@ -1,0 +1,1 @@
+"""Training topic models on an index, storing them, and judging them."""
