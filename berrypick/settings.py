@@ -22,6 +22,7 @@ FIXTURES = (CHECKOUT or PACKAGE) / "fixtures"
 # Only `berrypick demo` turns this on: it opens searching to anyone on this machine.
 DEMO = False
 SEARCH_HOSTS = os.environ.get("BERRYPICK_SEARCH_HOSTS", "").replace(",", " ").split()
+ARXIV_URL = os.environ.get("BERRYPICK_ARXIV_URL", "https://oaipmh.arxiv.org/oai")
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL", "")
 
 DEBUG = False

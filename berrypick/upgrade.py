@@ -1,9 +1,7 @@
 """Brings the database to this release's layout, before any command uses it."""
 
 import pkgutil
-import sqlite3
 import sys
-from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
+from berrypick.snapshot import save_database
 from jobs.errors import UserError
 
 Migration = tuple[str, str]
@@ -32,7 +31,7 @@ def prepare_database() -> None:
             return
         if applied and connection.vendor == "sqlite":
             copy = settings.HOME / f"before-upgrade-{datetime.now(UTC):%Y%m%d-%H%M%S}.sqlite3"
-            copy_sqlite(copy)
+            save_database(copy)
             print(f"Upgrading the database. The old one is kept as {copy}", file=sys.stderr)
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
@@ -61,10 +60,3 @@ def applied_migrations() -> set[Migration]:
     with connection.cursor() as cursor:
         cursor.execute("SELECT app, name FROM django_migrations")
         return set(cursor.fetchall())
-
-
-def copy_sqlite(target: Path) -> None:
-    """A consistent copy of the database, taken without stopping its writers."""
-    connection.ensure_connection()
-    with closing(sqlite3.connect(target)) as copy:
-        connection.connection.backup(copy)

@@ -8,6 +8,8 @@ import tempfile
 os.environ["BERRYPICK_HOME"] = tempfile.mkdtemp(prefix="berrypick-test-")
 os.environ.pop("CELERY_BROKER_URL", None)
 os.environ.pop("BERRYPICK_URL", None)
+# No test, in this process or one that it starts, may reach the real arXiv.
+os.environ["BERRYPICK_ARXIV_URL"] = "http://127.0.0.1:9/oai"
 atexit.register(shutil.rmtree, os.environ["BERRYPICK_HOME"], ignore_errors=True)
 
 from berrypick.settings import *  # noqa: E402, F403
