@@ -8,11 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lda import evaluation
+    from lda.models.author_topic import AuthorTopic
+    from lda.models.ctm import CTM
     from lda.models.lda import LDA
+    from lda.models.pam import PAM
 
-__all__ = ["LDA", "evaluation"]
+__all__ = ["CTM", "LDA", "PAM", "AuthorTopic", "evaluation"]
 
-_MODULES = {"LDA": "lda"}
+_MODULES = {"AuthorTopic": "author_topic", "CTM": "ctm", "LDA": "lda", "PAM": "pam"}
 
 
 def __getattr__(name: str) -> Any:

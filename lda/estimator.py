@@ -13,26 +13,16 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from lda import validation
-from lda.chain import Chain, Settings, normalised
+from lda.chain import Chain, Settings
 from lda.checkpoint import Checkpoint, fingerprint
-from lda.kernels.vectors import padded
-from lda.schedule import Grid, Workers, even_spans, tokens_of
+from lda.schedule import Grid, Workers
 
 MAX_TOPICS = 2000
+AVERAGED_SHARE = 0.2  # The final samples are spread over this share of the sweeps.
+FOLD_IN_SAMPLES = range(21, 121)
 
 Progress = Callable[[int, int], None]
 Folder = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class NewDocuments:
-    """Documents to fold in, with the model's topics laid out for the draw."""
-
-    words: np.ndarray
-    topics: np.ndarray
-    starts: np.ndarray
-    word_topic: np.ndarray
-    first: int
 
 
 @dataclass(eq=False)
@@ -86,28 +76,28 @@ class Estimator(ABC):
         return self.fit(counts, **options).doc_topic_
 
     def transform(self, counts: Any) -> np.ndarray:
-        """The topic mixtures of new documents. Each depends on that document and the model alone."""
-        return self._transform(self._check_new(counts), self._fold_in)
+        """The mixtures of new documents. Each depends on that document and the model alone."""
+        return self._transform(self._check_new(counts))
 
     @abstractmethod
     def _chain(self, grid: Grid, settings: Settings, workers: Workers, *data: Any) -> Chain:
         """A chain at its random start."""
 
-    @abstractmethod
-    def _collect(self, chain: Any) -> None:
-        """Set `doc_topic_`, and whatever else is particular to the model."""
+    def _collect(self, chain: Any) -> None:  # noqa: B027
+        """Keep what is particular to the model from a finished chain."""
 
-    @abstractmethod
-    def _fold_in(self, documents: NewDocuments, out: np.ndarray) -> None:
-        """Fill each row of `out` in proportion to that document's mixture."""
+    def _impose(self, chain: Any, *data: Any) -> None:  # noqa: B027
+        """Give what `_collect` kept to a chain over new documents."""
 
     def _settings(self) -> Settings:
         n_topics = validation.whole_number("n_topics", self.n_topics, 2, MAX_TOPICS)
+        n_sweeps = validation.whole_number("n_sweeps", self.n_sweeps, 1)
+        n_samples = validation.whole_number("n_samples", self.n_samples, 1)
+        window = max(1, int(n_sweeps * AVERAGED_SHARE))
         seed = secrets.randbits(32) if self.random_state is None else self.random_state
         return Settings(
-            n_topics=n_topics,
-            n_sweeps=validation.whole_number("n_sweeps", self.n_sweeps, 1),
-            n_samples=validation.whole_number("n_samples", self.n_samples, 1),
+            n_sweeps=n_sweeps,
+            samples=range(n_sweeps, n_sweeps - window, -max(1, window // n_samples))[:n_samples],
             alpha=tuple(validation.prior("alpha", self.alpha, n_topics).tolist()),
             beta=float(validation.prior("beta", self.beta)[0]),
             optimize_priors=bool(self.optimize_priors),
@@ -124,19 +114,17 @@ class Estimator(ABC):
         counts: sparse.csr_array,
         progress: Progress | None,
         folder: Folder | None,
-        *data: np.ndarray,
+        *data: Any,
     ) -> Self:
         settings = self._settings()
         if counts.nnz == 0:
             raise ValueError("counts has no words in it, so there is nothing to learn from.")
         with self._workers() as workers:
-            chain = self._chain(Grid(counts), settings, workers, *data)
+            chain = self._chain(Grid.for_fitting(counts), settings, workers, *data)
             checkpoint = None if folder is None else self._checkpoint(folder, chain, *data)
             _run(chain, progress, checkpoint)
 
-        word_topic = chain.take_mean("word_topic")[chain.grid.word_rows, : chain.n_topics]
-        self.topic_word_ = normalised(np.ascontiguousarray(word_topic.T), chain.beta)
-        self.doc_topic_: np.ndarray
+        self.topic_word_, self.doc_topic_ = chain.take_topic_word(), chain.take_doc_topic()
         self.alpha_, self.beta_ = chain.alpha, float(chain.beta[0])
         self.log_likelihood_trace_ = chain.trace
         self.n_features_in_, self.seed_ = counts.shape[1], settings.seed
@@ -145,11 +133,12 @@ class Estimator(ABC):
             checkpoint.discard()
         return self
 
-    def _checkpoint(self, folder: Folder, chain: Chain, *data: np.ndarray) -> Checkpoint:
+    def _checkpoint(self, folder: Folder, chain: Chain, *data: Any) -> Checkpoint:
         grid, shared = chain.grid, inspect.signature(Estimator).parameters
         own = {name: value for name, value in self.get_params().items() if name not in shared}
-        identity = type(self).__name__, chain.settings, own, grid.in_flight
-        arrays = [grid.words, grid.bounds, grid.word_rows, *data]
+        identity = type(self).__name__, chain.settings, own, [matrix.shape for matrix in data]
+        arrays = [grid.words, grid.bounds, grid.word_rows]
+        arrays += [part for matrix in data for part in (matrix.indices, matrix.indptr)]
         return Checkpoint(folder, fingerprint(identity, arrays))
 
     def _check_new(self, counts: Any) -> sparse.csr_array:
@@ -163,22 +152,18 @@ class Estimator(ABC):
             )
         return matrix
 
-    def _transform(
-        self, counts: sparse.csr_array, fold_in: Callable[[NewDocuments, np.ndarray], None]
-    ) -> np.ndarray:
-        words, starts = tokens_of(counts)
-        used, rows = np.unique(words, return_inverse=True)
-        words, topics = rows.astype(np.uint32), np.zeros(len(words), np.uint16)
-        word_topic = padded(self.topic_word_[:, used].T)
-        out = np.zeros((counts.shape[0], len(self.topic_word_)), np.float32)
-
-        def fold_in_span(span: slice) -> None:
-            own_starts = starts[span.start : span.stop + 1]
-            fold_in(NewDocuments(words, topics, own_starts, word_topic, span.start), out[span])
-
+    def _transform(self, counts: sparse.csr_array, *data: Any) -> np.ndarray:
+        """Run the model's own chain over new documents, with everything learned held fixed."""
+        alpha, samples = tuple(self.alpha_.tolist()), FOLD_IN_SAMPLES
+        settings = Settings(samples[-1], samples, alpha, self.beta_, False, self.seed_)
+        used = np.unique(counts.indices)
         with self._workers() as workers:
-            workers.map(fold_in_span, even_spans(starts, max(1, min(workers.n_threads, len(out)))))
-        return normalised(out)
+            grid = Grid.for_folding_in(counts[:, used], workers.n_threads)
+            chain = self._chain(grid, settings, workers, *data)
+            chain.hold_topics(self.topic_word_[:, used])
+            self._impose(chain, *data)
+            _run(chain, None, None)
+        return chain.take_doc_topic()
 
 
 def _run(chain: Chain, progress: Progress | None, checkpoint: Checkpoint | None) -> None:

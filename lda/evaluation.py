@@ -80,10 +80,10 @@ def top_words(
             raise ValueError("A relevance below 1 needs word_counts, each term's frequency.")
         frequency = np.asarray(word_counts, np.float64).ravel()
         discount = np.where(frequency > 0, frequency, np.inf) ** (relevance - 1)
-    return np.array([_largest(row * discount, n_words) for row in topic_word])
+    return np.array([largest(row * discount, n_words) for row in topic_word])
 
 
-def _largest(scores: np.ndarray, n: int) -> np.ndarray:
+def largest(scores: np.ndarray, n: int) -> np.ndarray:
     """The positions of the n largest scores. Ties go to the earlier position."""
     n = min(n, len(scores))
     candidates = np.flatnonzero(scores >= np.partition(scores, -n)[-n])
@@ -111,3 +111,8 @@ def _mean_npmi(present: sparse.csc_array) -> float:
             [joint == 0, joint == 1], [-1, 1], np.log(joint / apart) / -np.log(joint)
         )
     return float(scores.mean()) if len(scores) else 0.0
+
+
+def symmetric_kl(mixture: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """KL(p, q) + KL(q, p) between one mixture and each row of `others`."""
+    return ((others - mixture) * (np.log(others) - np.log(mixture))).sum(axis=-1)

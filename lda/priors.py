@@ -84,3 +84,17 @@ class Evidence:
 
     def _sums(self, prior: np.ndarray) -> np.ndarray:
         return self.repeats * np.atleast_2d(prior).sum(axis=1)
+
+
+def match_moments(counts: np.ndarray) -> np.ndarray:
+    """The Dirichlet whose means and variances match those of the rows' shares.
+
+    Its precision is the geometric mean of each column's estimate (Ronning 1989).
+    """
+    sizes = counts.sum(axis=1, keepdims=True)
+    # One even row keeps every mean above zero.
+    shares = np.vstack([counts / np.maximum(sizes, 1), np.ones(counts.shape[1]) / counts.shape[1]])
+    shares = shares[np.append(sizes > 0, True)]
+    mean, variance = shares.mean(axis=0), shares.var(axis=0)
+    precision = mean * (1 - mean) / np.maximum(variance, 1e-12) - 1
+    return np.clip(mean * np.exp(np.log(np.maximum(precision, 1e-2)).mean()), *LEARNED_RANGE)

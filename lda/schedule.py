@@ -13,60 +13,67 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-# Below this size the sampler is the exact sequential one: stale counts would matter, and
-# threads would not pay.
-EXACT_BELOW_TOKENS = 50_000
-DOCUMENTS_IN_FLIGHT = 8
+from lda.kernels.vectors import SLOTS
+
+# Documents in flight and cells on a diagonal each work from slightly stale counts. Below these
+# sizes that could matter, and would save little time.
+IN_FLIGHT_FROM_TOKENS = 5_000
+GRID_FROM_TOKENS = 50_000
 LONG_DOCUMENT_TOKENS = 200
 
 
 def plan(n_documents: int, n_tokens: int) -> tuple[int, int]:
     """The number of blocks and of documents in flight, from the corpus's size alone."""
-    if n_tokens < EXACT_BELOW_TOKENS:
-        return 1, 1
+    if n_tokens < GRID_FROM_TOKENS:
+        return 1, (1 if n_tokens < IN_FLIGHT_FROM_TOKENS else SLOTS)
     # A document is opened once for each word block, which short documents cannot afford often.
-    return (8 if n_tokens >= LONG_DOCUMENT_TOKENS * n_documents else 4), DOCUMENTS_IN_FLIGHT
-
-
-def tokens_of(counts: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
-    """Every token's word, document by document, and where each document starts."""
-    words = np.repeat(counts.indices.astype(np.uint32), counts.data)
-    return words, np.append(0, np.cumsum(counts.sum(axis=1))).astype(np.uint64)
-
-
-def even_spans(starts: np.ndarray, n_spans: int) -> list[slice]:
-    """Runs of documents with about the same number of tokens in each."""
-    cuts = np.searchsorted(starts, np.arange(n_spans) * int(starts[-1]) // n_spans)
-    return [slice(*pair) for pair in pairwise([*cuts.tolist(), len(starts) - 1])]
+    return (8 if n_tokens >= LONG_DOCUMENT_TOKENS * n_documents else 4), SLOTS
 
 
 class Grid:
-    """The corpus as tokens, ordered by document and within a document by word block."""
+    """A corpus as tokens, ordered by document and within a document by word block."""
 
-    def __init__(self, counts: sparse.csr_array) -> None:
+    def __init__(
+        self, counts: sparse.csr_array, word_blocks: np.ndarray, n_spans: int, in_flight: int
+    ) -> None:
         self.n_documents, self.n_words = counts.shape
-        self.n_blocks, self.in_flight = plan(self.n_documents, int(counts.data.sum()))
-
-        # Dealing the words out by frequency balances the blocks, and keeps busy rows together.
-        block_rows = -(-self.n_words // self.n_blocks)
-        ranks = np.argsort(np.argsort(-counts.sum(axis=0), kind="stable"))
-        rounds, seats = np.divmod(ranks, self.n_blocks)
-        blocks = np.where(rounds % 2, self.n_blocks - 1 - seats, seats)
-        self.n_rows = block_rows * self.n_blocks
-        self.word_rows = (blocks * block_rows + rounds).astype(np.int32)
+        self.n_blocks, self.in_flight = int(word_blocks.max(initial=0)) + 1, in_flight
+        self.word_rows = np.argsort(np.argsort(word_blocks, kind="stable")).astype(np.int32)
 
         arrays = counts.data.copy(), self.word_rows[counts.indices], counts.indptr
-        dealt = sparse.csr_array(arrays, shape=(self.n_documents, self.n_rows))
-        dealt.sort_indices()
-        self.words, self.starts = tokens_of(dealt)
-        self.lengths = np.diff(self.starts).astype(np.int32)
-        self.spans = even_spans(self.starts, self.n_blocks)
+        by_block = sparse.csr_array(arrays, shape=counts.shape)
+        by_block.sort_indices()
+        self.words = np.repeat(by_block.indices.astype(np.uint32), by_block.data)
 
-        runs = counts @ np.eye(self.n_blocks, dtype=np.int32)[blocks]
+        runs = counts @ np.eye(self.n_blocks, dtype=np.int32)[word_blocks]
+        self.lengths = runs.sum(axis=1, dtype=np.int32)
+        self.starts = np.append(0, np.cumsum(self.lengths)).astype(np.uint64)
         self.bounds = np.cumsum(np.column_stack([self.starts[:-1], runs]), axis=1, dtype=np.uint64)
+
+        cuts = np.searchsorted(self.starts, np.arange(n_spans) * len(self.words) // n_spans)
+        self.spans = [slice(*pair) for pair in pairwise([*cuts.tolist(), self.n_documents])]
+
+    @classmethod
+    def for_fitting(cls, counts: sparse.csr_array) -> Self:
+        n_blocks, in_flight = plan(counts.shape[0], int(counts.data.sum()))
+        n_blocks = min(n_blocks, counts.shape[1])
+        # Dealing the words out by frequency, back and forth, balances the blocks.
+        ranks = np.argsort(np.argsort(-counts.sum(axis=0), kind="stable"))
+        rounds, seats = np.divmod(ranks, n_blocks)
+        return cls(counts, np.where(rounds % 2, n_blocks - 1 - seats, seats), n_blocks, in_flight)
+
+    @classmethod
+    def for_folding_in(cls, counts: sparse.csr_array, n_threads: int) -> Self:
+        """New documents change no shared count, so any division of them gives the same result."""
+        n_spans = max(1, min(n_threads, counts.nnz // 1000))
+        return cls(counts, np.zeros(counts.shape[1], np.intp), n_spans, SLOTS)
 
     def starts_of(self, span: slice) -> np.ndarray:
         return self.starts[span.start : span.stop + 1]
+
+    def by_token(self, values: np.ndarray) -> np.ndarray:
+        """Each document's value, repeated for each of its tokens."""
+        return np.repeat(values, self.lengths)
 
 
 class Workers:

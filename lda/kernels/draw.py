@@ -1,46 +1,65 @@
-"""The draw that every model shares: one topic, in proportion to a product of two rows."""
+"""The draw that every model shares: a topic in proportion to a word's row times a row of weights.
+
+Topics lie in 16 lanes. `accumulate` sums each lane, and `draw_topics` finds first the lane and
+then the place in it. Eight draws are made at once, each in a slot.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from lda.kernels.compiling import inlined
-from lda.kernels.vectors import LANES, pick_lane
+from lda.kernels.vectors import LANES, SLOTS, padded_rows, pick_lanes, step_if
+
+
+class Slots(NamedTuple):
+    """Working memory, with a row or an entry for each slot."""
+
+    weights: np.ndarray
+    sums: np.ndarray
+    share: np.ndarray  # The uniform number that decides the draw.
+    topic: np.ndarray  # Its outcome.
+    token: np.ndarray
+    end: np.ndarray
+    stream: np.ndarray  # Where the document's random numbers start.
+    document: np.ndarray
+
+
+def empty_slots(n_topics: int) -> Slots:
+    weights, sums = np.split(padded_rows(2 * SLOTS, n_topics), 2)
+    # Padded, so that two threads' slots never share a cache line.
+    kinds = [np.float32, np.uint32, np.uint64, np.uint64, np.uint64, np.uint64]
+    return Slots(weights, sums, *(padded_rows(1, SLOTS, kind)[0] for kind in kinds))
+
+
+@inlined
+def random_bits(seed: np.uint64, position: int) -> np.uint64:
+    """The number at `position` of the SplitMix64 stream that starts at `seed`."""
+    bits = seed + np.uint64(position) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
 
 
 @inlined
 def uniform(seed: np.uint64, position: int) -> np.float32:
-    """The number in [0, 1) at `position` of the SplitMix64 stream that starts at `seed`."""
-    bits = seed + np.uint64(position) * np.uint64(0x9E3779B97F4A7C15)
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.float32(np.int32(bits >> np.uint64(40))) * np.float32(2.0**-24)
+    """A number in [0, 1)."""
+    top = np.int32(random_bits(seed, position) >> np.uint64(40))
+    return np.float32(top) * np.float32(2.0**-24)
 
 
 @inlined
-def pick_topic(
-    sums: np.ndarray, slot: int, lane: np.uint64, remainder: np.float32, n_topics: int
-) -> np.uint64:
-    """Finish the draw that `pick_lane` began, by bisecting that lane's running sums."""
-    topic = lane
+def draw_topics(slots: Slots, n_topics: int) -> None:
+    """Turn each slot's running sums and share into a topic."""
+    sums, share, topic = slots.sums, slots.share, slots.topic
+    pick_lanes(sums, share, topic)
     vectors = sums.shape[1] // LANES
     while vectors > 1:
-        half = vectors >> 1
-        passed = sums[slot, topic + np.uint64((half - 1) * LANES)] <= remainder
-        topic += np.uint64(half * LANES) * np.uint64(passed)
-        vectors -= half
-    # Rounding can step into the padding, about once in 2^24 draws.
-    return min(topic, np.uint64(n_topics - 1))
-
-
-@inlined
-def draw_topic(
-    table: np.ndarray,
-    row: int,
-    offset: np.float32,
-    weights: np.ndarray,
-    sums: np.ndarray,
-    n_topics: int,
-    share: np.float32,
-) -> np.uint64:
-    """The topic at which `share` of the sum of `(table[row] + offset) * weights[0]` is reached."""
-    lane, remainder = pick_lane(table, row, offset, weights, sums, 0, share)
-    return pick_topic(sums, 0, lane, remainder, n_topics)
+        step = (vectors >> 1) * LANES
+        for slot in range(SLOTS):
+            passed = sums[slot, topic[slot] + np.uint64(step - LANES)] <= share[slot]
+            topic[slot] += step_if(passed, step)
+        vectors -= vectors >> 1
+    for slot in range(SLOTS):
+        # Rounding can step into the padding, about once in 2^24 draws.
+        topic[slot] = min(topic[slot], np.uint32(n_topics - 1))

@@ -14,11 +14,12 @@ from numba.extending import intrinsic
 from numpy.typing import DTypeLike
 
 LANES = 16
+SLOTS = 8  # Draws made at once.
 _LINE_BYTES = 64
 
 _INT = ir.IntType(32)
+_INDEX = ir.IntType(64)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
-_ZEROS = ir.Constant(_FLOATS, [0.0] * LANES)
 
 
 def padded_rows(n_rows: int, n_topics: int, dtype: DTypeLike = np.float32) -> np.ndarray:
@@ -30,11 +31,12 @@ def padded_rows(n_rows: int, n_topics: int, dtype: DTypeLike = np.float32) -> np
     return memory[start : start + size].view(dtype).reshape(n_rows, width)
 
 
-def padded(rows: np.ndarray) -> np.ndarray:
-    """A copy of a matrix in padded rows."""
-    table = padded_rows(*rows.shape)
-    table[:, : rows.shape[1]] = rows
-    return table
+def padded(rows: np.ndarray, dtype: DTypeLike = np.float32) -> np.ndarray:
+    """A padded copy of a matrix, or of a single row."""
+    matrix = np.atleast_2d(rows)
+    table = padded_rows(len(matrix), matrix.shape[1], dtype)
+    table[:, : matrix.shape[1]] = matrix
+    return table if rows.ndim == 2 else table[0]
 
 
 class _Row:
@@ -47,7 +49,7 @@ class _Row:
         start = builder.gep(array.data, [builder.mul(row, width)])
         self.builder = builder
         self.vectors = builder.bitcast(start, vector.as_pointer())
-        self.length = builder.udiv(width, width.type(LANES))
+        self.length = builder.udiv(width, _INDEX(LANES))
 
     def address(self, index: Any) -> Any:
         return self.builder.gep(self.vectors, [index])
@@ -56,75 +58,126 @@ class _Row:
         vector = self.builder.load(self.address(index), align=4)
         return vector if vector.type == _FLOATS else self.builder.sitofp(vector, _FLOATS)
 
+    def last(self) -> Any:
+        return self.load(self.builder.sub(self.length, _INDEX(1)))
+
     def store(self, index: Any, vector: Any) -> None:
         self.builder.store(vector, self.address(index), align=4)
 
 
-def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
-    """Rearrange a vector. Lane number LANES stands for zero."""
-    return builder.shuffle_vector(vector, _ZEROS, ir.Constant(ir.VectorType(_INT, LANES), lanes))
+def _shuffle(builder: Any, first: Any, second: Any, lanes: list[int]) -> Any:
+    return builder.shuffle_vector(first, second, ir.VectorType(_INT, len(lanes))(lanes))
 
 
 def _spread(builder: Any, value: Any) -> Any:
-    return _shuffle(builder, builder.insert_element(_ZEROS, value, _INT(0)), [0] * LANES)
+    vector = builder.insert_element(_FLOATS(None), value, _INT(0))
+    return _shuffle(builder, vector, vector, [0] * LANES)
 
 
-def _shift(builder: Any, vector: Any, by: int) -> Any:
-    return _shuffle(builder, vector, [LANES] * by + list(range(LANES - by)))
+def _transpose(builder: Any, vectors: list[Any]) -> list[Any]:
+    """From a vector of lanes for each slot to a vector of slots for each lane."""
+    low = [lane // 2 + LANES * (lane % 2) for lane in range(LANES)]
+    high = [lane + LANES // 2 for lane in low]
+    for _ in range(SLOTS.bit_length() - 1):
+        pairs = zip(vectors[: SLOTS // 2], vectors[SLOTS // 2 :], strict=True)
+        vectors = [_shuffle(builder, *pair, lanes) for pair in pairs for lanes in (low, high)]
+    parts = [list(range(start, start + SLOTS)) for start in range(0, LANES, SLOTS)]
+    return [_shuffle(builder, vector, vector, part) for vector in vectors for part in parts]
 
 
-def _find_lane(builder: Any, totals: Any, uniform: Any) -> tuple[Any, Any]:
-    """The lane in which a share `uniform` of the total falls, and how far into that lane."""
-    for by in (1, 2, 4, 8):
-        totals = builder.fadd(totals, _shift(builder, totals, by))
-    whole = _shuffle(builder, totals, [LANES - 1] * LANES)
-    target = builder.fmul(whole, _spread(builder, uniform))
-    passed = builder.bitcast(builder.fcmp_ordered("<=", totals, target), ir.IntType(LANES))
-    passed = builder.and_(passed, passed.type(2 ** (LANES - 1) - 1))
-    lane = builder.ctpop(builder.zext(passed, ir.IntType(64)))
-    remainders = builder.fsub(target, _shift(builder, totals, 1))
-    return lane, builder.extract_element(remainders, lane)
+def _bisect(builder: Any, starts: list[Any], target: Any) -> tuple[Any, Any]:
+    """For each slot, the last lane that starts at or below its target, and that start."""
+    lanes = [ir.VectorType(_INT, SLOTS)([lane] * SLOTS) for lane in range(LANES)]
+    while half := len(starts) // 2:
+        later = builder.fcmp_ordered("<=", starts[half], target)
+        starts = [builder.select(later, starts[i + half], starts[i]) for i in range(half)]
+        lanes = [builder.select(later, lanes[i + half], lanes[i]) for i in range(half)]
+    return lanes[0], starts[0]
+
+
+def _per_slot(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """The address of an array with an entry for each slot, as one vector."""
+    vector = ir.VectorType(context.get_data_type(kind.dtype), SLOTS)
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(data, vector.as_pointer())
 
 
 @intrinsic
-def pick_lane(
-    _: Any, table: Any, row: Any, offset: Any, weights: Any, sums: Any, slot: Any, uniform: Any
+def accumulate(
+    _: Any, table: Any, row: Any, offset: Any, weights: Any, sums: Any, slot: Any
 ) -> Any:
-    """Begin a draw in proportion to `(table[row] + offset) * weights[slot]`.
-
-    Leaves each lane's running sums in `sums[slot]`. Returns the lane and the remainder within it.
-    """
+    """Set `sums[slot]` to each lane's running sums of `(table[row] + offset) * weights[slot]`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         left = _Row(context, builder, table, args[0], args[1])
         right = _Row(context, builder, weights, args[3], args[5])
         out = _Row(context, builder, sums, args[4], args[5])
         offsets = _spread(builder, args[2])
-        running = cgutils.alloca_once_value(builder, _ZEROS)
+        running = cgutils.alloca_once_value(builder, _FLOATS(None))
         with cgutils.for_range(builder, left.length) as loop:
             smoothed = builder.fadd(left.load(loop.index), offsets)
             product = builder.fmul(smoothed, right.load(loop.index))
             total = builder.fadd(builder.load(running), product)
             builder.store(total, running)
             out.store(loop.index, total)
-        found = _find_lane(builder, builder.load(running), args[6])
-        return context.make_tuple(builder, signature.return_type, found)
+        return context.get_dummy_value()
 
-    result = types.Tuple((types.uint64, types.float32))
-    return result(table, types.intp, types.float32, weights, sums, types.intp, types.float32), emit
+    return types.void(table, types.intp, types.float32, weights, sums, types.intp), emit
 
 
 @intrinsic
-def prefetch(_: Any, table: Any, row: Any) -> Any:
-    """Start loading a row into the cache."""
+def pick_lanes(_: Any, sums: Any, shares: Any, lanes: Any) -> Any:
+    """For every slot, find the lane in which its share of its total is reached.
+
+    Each share is replaced by the weight that remains to be passed within that lane.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        source = _Row(context, builder, table, *args)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        with cgutils.for_range(builder, source.length) as loop:
-            address = builder.bitcast(source.address(loop.index), cgutils.voidptr_t)
-            builder.call(hint, [address, _INT(0), _INT(3), _INT(1)])
+        rows = [_Row(context, builder, sums, args[0], _INDEX(slot)) for slot in range(SLOTS)]
+        starts = [ir.VectorType(ir.FloatType(), SLOTS)(None)]
+        for totals in _transpose(builder, [row.last() for row in rows]):
+            starts.append(builder.fadd(starts[-1], totals))
+
+        address = _per_slot(context, builder, shares, args[1])
+        target = builder.fmul(starts.pop(), builder.load(address, align=4))
+        lane, start = _bisect(builder, starts, target)
+        builder.store(builder.fsub(target, start), address, align=4)
+        builder.store(lane, _per_slot(context, builder, lanes, args[2]), align=4)
         return context.get_dummy_value()
 
-    return types.void(table, types.intp), emit
+    return types.void(sums, shares, lanes), emit
+
+
+@intrinsic
+def step_if(_: Any, condition: Any, step: Any) -> Any:
+    """`step if condition else 0`, kept from becoming a branch that would often be mispredicted."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        choice = builder.select(*args, _INT(0))
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.uint32(types.boolean, types.uint32), emit
+
+
+def _prefetch(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT, _INT, _INT])
+    hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(hint, [builder.bitcast(address, cgutils.voidptr_t), _INT(0), _INT(3), _INT(1)])
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start loading `array[index]`, an entry or a padded row. It may lie past the end."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if array.ndim == 1:
+            data = context.make_array(array)(context, builder, args[0]).data
+            _prefetch(builder, builder.gep(data, [args[1]]))
+        else:
+            row = _Row(context, builder, array, *args)
+            with cgutils.for_range(builder, row.length) as loop:
+                _prefetch(builder, row.address(loop.index))
+        return context.get_dummy_value()
+
+    return types.void(array, types.intp), emit
