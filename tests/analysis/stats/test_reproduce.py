@@ -1,14 +1,11 @@
 """reproduce.R, which uses coin and R's own linear algebra, gives the same p-values."""
 
 import io
-import os
-import shutil
 import subprocess
 from importlib.resources import files
 
 import numpy as np
 import pandas as pd
-import pytest
 
 from analysis.stats.analyse import analyse
 from analysis.stats.results import Measure
@@ -50,13 +47,6 @@ def studies():
     yield 2, "within", study_table(crossed_sequences(2)[:2] * 4, [0, 0], measures=MEASURES)
     scattered = [((i % 2, 1 - i % 2), (i % 7, (i + 1 + i // 7) % 7)) for i in range(28)]
     yield 2, "within", study_table(scattered, [1, 0], measures=MEASURES)
-
-
-@pytest.fixture
-def rscript():
-    probe = ["Rscript", "-e", "stopifnot(nzchar(system.file(package = 'coin')))"]
-    if not shutil.which("Rscript") or subprocess.run(probe, capture_output=True).returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs R with the coin package")
 
 
 def test_r_agrees_on_every_design(rscript, tmp_path):
