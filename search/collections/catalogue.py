@@ -38,11 +38,16 @@ def check_name(name: str) -> None:
         )
 
 
-def work_path(name: str, kind: str) -> Path:
-    """A place for unfinished work on a collection, which need not exist yet."""
+def incoming_folder() -> Path:
+    """Holds unfinished work, which no backup needs."""
     folder = Path(settings.HOME) / "incoming"
     folder.mkdir(parents=True, exist_ok=True)
-    return folder / f"{hashlib.sha256(name.encode()).hexdigest()[:24]}.{kind}"
+    return folder
+
+
+def work_path(name: str, kind: str) -> Path:
+    """A place for work on a collection, which need not exist yet."""
+    return incoming_folder() / f"{hashlib.sha256(name.encode()).hexdigest()[:24]}.{kind}"
 
 
 @contextmanager

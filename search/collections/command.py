@@ -1,17 +1,12 @@
 """What the ingest and harvest commands share."""
 
-import codecs
 import shlex
-from argparse import ArgumentTypeError
 
 from django.core.management import CommandParser
 
 from jobs.command import Command
-from lda.text.stemming import LANGUAGES
 from search.collections.ingest import Ingest
 from search.collections.summary import LABELS
-from search.readers.columns import FIELDS
-from search.readers.dates import is_iso
 
 NOTES_SHOWN = 10
 
@@ -19,13 +14,6 @@ NOTES_SHOWN = 10
 class IngestCommand(Command):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name", metavar="NAME", help="the collection")
-        parser.add_argument(
-            "--language",
-            type=str.lower,
-            choices=LANGUAGES,
-            metavar="LANGUAGE",
-            help=f"for stemming and stop words; at first english. One of {', '.join(LANGUAGES)}",
-        )
         parser.add_argument("--json", action="store_true", help="print the summary as JSON")
 
     def report(self, done: Ingest, as_json: bool) -> None:
@@ -49,24 +37,3 @@ class IngestCommand(Command):
             self.stdout.write(
                 f"Next, to search them: berrypick train {shlex.quote(collection.name)}"
             )
-
-
-def date_argument(text: str) -> str:
-    if not is_iso(text):
-        raise ArgumentTypeError(f"{text!r} is not a date as YYYY, YYYY-MM or YYYY-MM-DD")
-    return text
-
-
-def column_argument(text: str) -> tuple[str, str]:
-    field, equals, column = text.partition("=")
-    if not equals or field.lower() not in FIELDS:
-        raise ArgumentTypeError(f"write FIELD=NAME, where FIELD is one of {', '.join(FIELDS)}")
-    return field.lower(), column
-
-
-def encoding_argument(text: str) -> str:
-    try:
-        "".encode(text)
-    except (LookupError, ValueError):
-        raise ArgumentTypeError(f"{text!r} is not a known encoding") from None
-    return codecs.lookup(text).name

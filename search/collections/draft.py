@@ -1,6 +1,5 @@
 """The working copy of a collection's papers, which becomes its next revision."""
 
-import os
 import shutil
 import sqlite3
 from collections import Counter
@@ -13,6 +12,7 @@ from jobs.errors import UserError
 from search.collections import storage
 from search.collections.duplicates import likeness
 from search.collections.storage import COLUMNS
+from search.disk import flush
 from search.models import Collection
 from search.papers import Paper
 
@@ -32,7 +32,9 @@ class Draft:
 
     def __init__(self, path: Path, database: sqlite3.Connection) -> None:
         self.path, self.database = path, database
-        self.last_number: int = self._value("SELECT max(number) FROM papers") or 0
+        self.last_number: int = (
+            database.execute("SELECT max(number) FROM papers").fetchone()[0] or 0
+        )
 
     def add(self, paper: Paper, origin: str = "") -> bool:
         """Adds the paper, unless its id is taken."""
@@ -89,15 +91,11 @@ class Draft:
         """Puts the file in its place, safely on disk before any row names it."""
         self.database.commit()
         self.database.close()
-        with self.path.open("rb+") as file:
-            os.fsync(file.fileno())
+        flush(self.path)
         target.parent.mkdir(parents=True, exist_ok=True)
         self.path.replace(target)
-        if os.name == "posix":
-            for folder in (target.parent, target.parent.parent):
-                descriptor = os.open(folder, os.O_RDONLY)
-                os.fsync(descriptor)
-                os.close(descriptor)
+        flush(target.parent)
+        flush(target.parent.parent)
 
     def _select(self, condition: str, *values: object) -> list[Stored]:
         rows = self.database.execute(
@@ -106,10 +104,6 @@ class Draft:
             values,
         )
         return [Stored(row[0], row[1], storage.from_row(row[2:])) for row in rows]
-
-    def _value(self, query: str) -> int | None:
-        value: int | None = self.database.execute(query).fetchone()[0]
-        return value
 
 
 @contextmanager

@@ -20,7 +20,7 @@ class Collection(models.Model):
     # Lists of [year or category, number of papers].
     years = models.JSONField(default=list)
     categories = models.JSONField(default=list)
-    # For each arXiv set, the first and the last day whose changes have been harvested.
+    # For each arXiv set, the day up to which its changes have been harvested.
     harvested = models.JSONField(default=dict)
     updated_at = models.DateTimeField(auto_now=True)
 
@@ -32,6 +32,12 @@ class Collection(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("collection-detail", args=[self.pk])
+
+    @property
+    def period(self) -> str:
+        """The first and the last year, such as "1992–2015"."""
+        ends = dict.fromkeys(str(year) for year, _ in self.years[:1] + self.years[-1:])
+        return "–".join(ends)
 
     @property
     def folder(self) -> Path:

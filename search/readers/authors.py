@@ -1,6 +1,5 @@
 """Splits author lists by each source's convention, and writes names given names first."""
 
-import html
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
@@ -8,6 +7,7 @@ from functools import lru_cache
 
 from lda.text.latex import strip_latex
 from lda.text.names import display_name
+from search.readers.text import clean_text
 
 
 class Convention(Enum):
@@ -20,6 +20,7 @@ class Convention(Enum):
 
 
 NAME_CHARACTERS = 300
+PLAIN_NAME = re.compile(r"[A-Z](?:[a-z]+|\.)(?: [A-Z](?:[a-z]+|\.))* [A-Z][a-z]+")
 SUFFIX = re.compile(r"(?:[JS]n?r|JR|II|III|IV|2nd|3rd)\.?")
 ET_AL = re.compile(r"(?:^|[\s,])(?:et\.? ?al\b\.?|and others\b|others$)", re.IGNORECASE)
 AND = re.compile(r"(?:^|\s)(?:and|AND|\\?&)\s")
@@ -37,14 +38,14 @@ PARTICLE = re.compile(
 
 def author_names(authors: str | Sequence[str], convention: Convention) -> tuple[str, ...]:
     if isinstance(authors, str):
-        authors = _split(" ".join(authors.split()), convention)
+        authors = _split(clean_text(authors), convention)
     return tuple(filter(None, (_display(name[:NAME_CHARACTERS]) for name in authors)))
 
 
 def _split(text: str, convention: Convention) -> list[str]:
     if convention is Convention.BIBTEX:
         return _split_bibtex(text)
-    text = ET_AL.sub("", _without_brackets(_unescape(text)))
+    text = ET_AL.sub("", _without_brackets(text))
     if convention is Convention.GIVEN_FIRST:
         text = re.sub(r";|: ", ",", text)
         return [name for part in AND.split(text) for name in _comma_parts(part)]
@@ -136,15 +137,11 @@ def _are_initials(text: str) -> bool:
     return all(len(piece) == 1 for piece in pieces) or (len(pieces) == 1 and len(pieces[0]) <= 3)
 
 
-def _unescape(text: str) -> str:
-    return html.unescape(text) if "&" in text and ";" in text else text
-
-
 @lru_cache(maxsize=2**16)
 def _display(name: str) -> str:
-    name = ET_AL.sub("", " ".join(_unescape(name).split())).strip(" ,;")
-    if not name.isprintable():
-        name = "".join(filter(str.isprintable, name))
+    if PLAIN_NAME.fullmatch(name):
+        return name  # Most names need nothing done, and this is much faster.
+    name = ET_AL.sub("", clean_text(name)).strip(" ,;")
     if name.lower() in {"[anonymous]", "[no author name available]", "na", "n/a", "nan"}:
         return ""
     is_protected = name.startswith("{") and name.endswith("}") and name.count("{") == 1

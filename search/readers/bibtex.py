@@ -3,11 +3,12 @@
 import logging
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
 
-from lda.text.latex import decode_accents
+from lda.text.latex import FORMULA, decode_accents
 from search.readers import limits
 from search.readers.authors import Convention
 from search.readers.columns import split_categories
@@ -15,7 +16,7 @@ from search.readers.records import Entry, ReadOptions, Record, Skipped
 from search.readers.sources import Source
 
 BLOCK_START = re.compile(r"\ufeff?\s*@\s*[A-Za-z][A-Za-z ]*[{(]")
-FORMULA = re.compile(r"((?<!\\)\$[^$]*\$)")
+ESCAPE = re.compile(r"\\([%&#_${}])|(\\textbackslash|\\text[a-z]+\b(?!\{[^}]))|[{}]")
 TEXT_STYLE = re.compile(r"\\(?:emph|text(?:it|bf|sc|tt|rm|sf|sl|su(?:per|b)script)|url|mbox)(?={)")
 
 # A broken entry is reported as skipped; the parser need not log it too.
@@ -110,11 +111,24 @@ def _record(where: str, key: str, fields: dict[str, str]) -> Record:
 
 
 def _prose(text: str) -> str:
-    """Outside formulas, accents become letters and the braces that protect capitals go."""
+    """Outside formulas, accents and symbols become characters, and protecting braces go."""
     if "\\" not in text and "{" not in text:
         return text
-    pieces = FORMULA.split(text)
-    for at in range(0, len(pieces), 2):
-        plain = decode_accents(TEXT_STYLE.sub("", pieces[at]))
-        pieces[at] = re.sub(r"\\([%&#_{}])|[{}]", r"\1", plain)
-    return "".join(pieces)
+    pieces, start = [], 0
+    for formula in FORMULA.finditer(text):
+        if formula.lastgroup:
+            pieces += [_plain(text[start : formula.start()]), formula[0]]
+            start = formula.end()
+    return "".join([*pieces, _plain(text[start:])])
+
+
+def _plain(text: str) -> str:
+    text = decode_accents(TEXT_STYLE.sub("", text))
+    return ESCAPE.sub(lambda match: _symbol(match[2]) if match[2] else match[1] or "", text)
+
+
+@lru_cache(maxsize=1000)
+def _symbol(command: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text  # Slow to import, and seldom needed.
+
+    return str(LatexNodes2Text().latex_to_text(command)) or f"{command} "

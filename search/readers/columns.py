@@ -25,6 +25,11 @@ NAMES = {
     "arxiv": "arxiv id, arxiv, eprint",
 }
 FIELDS = tuple(NAMES)
+LABELS = {field: field.title() for field in FIELDS} | {
+    "doi": "DOI",
+    "url": "URL",
+    "arxiv": "arXiv id",
+}
 YEAR_NAMES = "publication year, year, pub year, year published, py"
 
 

@@ -23,10 +23,11 @@ SERVER_ERROR = re.compile(
 class Format:
     name: str
     read: Callable[[Source, ReadOptions], Iterator[Entry]]
+    columns: Callable[[Source, ReadOptions], list[str]] = lambda source, options: []
 
 
-TABLE = Format("table", spreadsheets.read)
-JSON = Format("JSON", json_records.read)
+TABLE = Format("Table", spreadsheets.read, spreadsheets.column_names)
+JSON = Format("JSON", json_records.read, json_records.key_names)
 XML_FORMATS = {
     "oai-pmh": Format("OAI-PMH", oai.read),
     "feed": Format("Atom", atom.read),
@@ -82,12 +83,16 @@ def read_path(
         yield source, _entries(source, options)
 
 
+def read_entries(format: Format, source: Source, options: ReadOptions) -> Iterator[Entry]:
+    for entry in format.read(source, options):
+        if options.date_order and isinstance(entry, Record):
+            entry.date_order = options.date_order
+        yield entry
+
+
 def _entries(source: Source, options: ReadOptions) -> Iterator[Entry]:
     try:
-        for entry in recognise(source).read(source, options):
-            if isinstance(entry, Record):
-                entry.date_order = entry.date_order or options.date_order
-            yield entry
+        yield from read_entries(recognise(source), source, options)
     except (NotTextError, ColumnsError) as error:
         # A zip may hold a read-me or a PDF beside the papers.
         if not source.in_archive:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from search.readers import columns, limits
@@ -16,6 +17,7 @@ from search.readers.sources import Source
 # The keys under which OpenAlex, Semantic Scholar and others wrap a list of records.
 WRAPPERS = ("results", "data", "items", "papers", "articles", "records")
 KEYS_SEARCHED = 1000
+DECODER = json.JSONDecoder(strict=False)  # A tab in a string does no harm.
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -23,7 +25,7 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
     recognised = False
     unknown: dict[str, None] = {}
 
-    for number, (where, value) in enumerate(values(source)):
+    for number, (where, value) in enumerate(_values(source)):
         if isinstance(value, Skipped):
             yield value
         elif not isinstance(value, dict):
@@ -41,7 +43,12 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
         raise ColumnsError(problem, list(unknown))
 
 
-def values(source: Source) -> Iterator[tuple[str, Any]]:
+def key_names(source: Source, options: ReadOptions) -> list[str]:
+    first = (value for _, value in islice(_values(source), KEYS_SEARCHED))
+    return list(dict.fromkeys(key for item in first if isinstance(item, dict) for key in item))
+
+
+def _values(source: Source) -> Iterator[tuple[str, Any]]:
     """Each record with its place, whether the file has one on each line or is one document."""
     one_document = re.match(r"\s*(\[|\{\s*\n|\{\s*\"(meta|results)\")", source.opening)
     for where, value in _document(source) if one_document else _lines(source):
@@ -71,7 +78,7 @@ def _lines(source: Source) -> Iterator[tuple[str, Any]]:
             continue
         where = source.line(number)
         try:
-            yield where, json.loads(line, strict=False) if "\t" in line else json.loads(line)
+            yield where, DECODER.decode(line)
         except (ValueError, RecursionError) as error:
             if not line.endswith("\n"):
                 raise limits.truncated(where) from None
@@ -89,7 +96,7 @@ def _document(source: Source) -> Iterator[tuple[str, Any]]:
                 f"{limits.JSON_DOCUMENT_CHARACTERS:,} characters. Write one record on each line."
             )
     try:
-        yield source.name, json.loads("".join(pieces), strict=False)
+        yield source.name, DECODER.decode("".join(pieces))
     except (ValueError, RecursionError) as error:
         raise UnreadableFileError(
             f"{source.line(getattr(error, 'lineno', 1))}: the file is truncated or is not valid "

@@ -1,8 +1,9 @@
 """OAI-PMH replies in the arXiv, arXivRaw and oai_dc formats."""
 
 import re
+import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from search.readers import identifiers
 from search.readers.authors import Convention
@@ -14,12 +15,13 @@ from search.readers.xml_stream import Children, Element, elements, name, text
 
 @dataclass
 class Envelope:
-    """What a reply says beside its records."""
+    """What a reply says beside its records. `changes` has the day on which each last changed."""
 
     date: str = ""
     token: str = ""
     error: str = ""
     explanation: str = ""
+    changes: list[str] = field(default_factory=list)
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
@@ -38,20 +40,24 @@ def read_reply(source: Source, envelope: Envelope) -> Iterator[Entry]:
         content = " ".join((element.text or "").split())
         match name(element):
             case "record":
-                yield _entry(source.line(element.sourceline), Children(element))
+                yield _entry(source.line(element.sourceline), Children(element), envelope)
             case "error":
-                envelope.error, envelope.explanation = element.get("code", "error"), content[:200]
+                envelope.error, envelope.explanation = (
+                    element.get("code", "error"),
+                    content[:200].rstrip("."),
+                )
             case "responsedate":
                 envelope.date = content[:10]
             case "resumptiontoken":
                 envelope.token = content
 
 
-def _entry(where: str, record: Children) -> Entry:
+def _entry(where: str, record: Children, envelope: Envelope) -> Entry:
     if not record.all("header"):
         return Skipped(where, "the record has no header")
     header_element = record.all("header")[0]
     header = Children(header_element)
+    envelope.changes.append(sys.intern(header.text("datestamp")[:10]))
     arxiv = identifiers.arxiv_id(header.text("identifier"))
     paper_id = arxiv or header.text("identifier")
     if header_element.get("status") == "deleted":

@@ -1,20 +1,13 @@
 """What readers yield, and how a record becomes a paper."""
 
-import html
-import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from search.papers import Paper
 from search.readers import identifiers
 from search.readers.authors import Convention, author_names
+from search.readers.text import clean_text, one_line
 
-CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#[0-9]{2,6}|#x[0-9A-Fa-f]{2,5});")
-# Publishers leave these in exports. Only a closed pair is markup: "a<b>c" may be mathematics.
-MARKUP = re.compile(r"<(i|b|em|strong|italic|bold|su[bp]|inf|scp|(?:jats:)?p)>([^<]*)</\1>", re.I)
-MARKUP_DEPTH = 3
 NO_ABSTRACT = {"[no abstract available]", "no abstract available", "n/a", "na", "nan", "null"}
 
 
@@ -87,19 +80,3 @@ def to_paper(record: Record, date: str) -> Paper:
         doi=doi,
         arxiv=arxiv,
     )
-
-
-def clean_text(text: str) -> str:
-    for _ in range(MARKUP_DEPTH):
-        if "&" not in text and "</" not in text:
-            break
-        text = MARKUP.sub(r"\2", ENTITY.sub(lambda match: html.unescape(match[0]), text))
-    return one_line(text)
-
-
-def one_line(text: str) -> str:
-    if "  " in text or not text.isprintable():
-        text = " ".join(text.split())
-        if not text.isprintable():
-            text = " ".join(CONTROL.sub("", text).split())
-    return unicodedata.normalize("NFC", text.strip())

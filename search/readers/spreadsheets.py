@@ -17,25 +17,27 @@ PYTHON_LIST = re.compile(r"\[(?:(?:'[^']*'|\"[^\"]*\")(?:, ?|(?=\])))*\]")
 
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    for table in find_tables(source, options):
+    for table in _tables(source, options):
         positions = columns.match_columns(table.columns, options.columns)
         if not columns.has_text(positions):
             problem = f"{source.name}: no column is recognised as the title or the abstract."
             raise ColumnsError(problem, table.columns)
-        yield from _records(table, positions, options)
+        yield from _records(table, positions)
 
 
-def find_tables(source: Source, options: ReadOptions) -> list[Table]:
+def column_names(source: Source, options: ReadOptions) -> list[str]:
+    return [name for table in _tables(source, options) for name in table.columns]
+
+
+def _tables(source: Source, options: ReadOptions) -> list[Table]:
     return open_tables(
         source, lambda cells: columns.has_text(columns.match_columns(cells, options.columns))
     )
 
 
-def _records(
-    table: Table, positions: dict[str, list[int]], options: ReadOptions
-) -> Iterator[Entry]:
+def _records(table: Table, positions: dict[str, list[int]]) -> Iterator[Entry]:
     first = list(islice(table.rows, DATE_ORDER_ROWS))
-    order = options.date_order or infer_order(_cell(row, positions["date"]) for row in first)
+    order = infer_order(_cell(row, positions["date"]) for row in first)
     years = [at for at in positions["date"] if columns.simple(table.columns[at]) in columns.YEARS]
 
     for row in chain(first, table.rows):

@@ -1,17 +1,16 @@
+import codecs
+from argparse import ArgumentTypeError
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
-from search.collections.command import (
-    IngestCommand,
-    column_argument,
-    date_argument,
-    encoding_argument,
-)
+from lda.text.stemming import LANGUAGES
+from search.collections.command import IngestCommand
 from search.collections.ingest import ingest
 from search.collections.selection import Filters
 from search.readers.columns import FIELDS
+from search.readers.dates import is_iso
 from search.readers.formats import KNOWN_FORMATS
 from search.readers.records import ReadOptions
 
@@ -22,6 +21,13 @@ class Command(IngestCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument(
+            "--language",
+            type=str.lower,
+            choices=LANGUAGES,
+            metavar="LANGUAGE",
+            help=f"for stemming and stop words; at first english. One of {', '.join(LANGUAGES)}",
+        )
         parser.add_argument(
             "--category",
             action="append",
@@ -70,3 +76,24 @@ class Command(IngestCommand):
                 progress=progress,
             )
         self.report(done, as_json=options["json"])
+
+
+def date_argument(text: str) -> str:
+    if not is_iso(text):
+        raise ArgumentTypeError(f"{text!r} is not a date as YYYY, YYYY-MM or YYYY-MM-DD")
+    return text
+
+
+def column_argument(text: str) -> tuple[str, str]:
+    field, equals, column = text.partition("=")
+    if not equals or field.lower() not in FIELDS:
+        raise ArgumentTypeError(f"write FIELD=NAME, where FIELD is one of {', '.join(FIELDS)}")
+    return field.lower(), column
+
+
+def encoding_argument(text: str) -> str:
+    try:
+        "".encode(text)
+    except (LookupError, ValueError):
+        raise ArgumentTypeError(f"{text!r} is not a known encoding") from None
+    return codecs.lookup(text).name
