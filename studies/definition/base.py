@@ -31,6 +31,10 @@ def _storable(value: str) -> str:
     return value.replace("\r\n", "\n").strip()
 
 
+def _one_line(value: str) -> str:
+    return " ".join(_storable(value).split())
+
+
 def _filled(value: str) -> str:
     if not value:
         raise ValueError("this cannot be empty")
@@ -40,7 +44,7 @@ def _filled(value: str) -> str:
 AnyCase = BeforeValidator(_lower)
 Filled = AfterValidator(_filled)
 Id = Annotated[str, AnyCase, AfterValidator(_identifier)]
-Line = Annotated[str, Field(max_length=1000), AfterValidator(_storable)]
+Line = Annotated[str, Field(max_length=1000), AfterValidator(_one_line)]
 Markdown = Annotated[str, Field(max_length=MAX_TEXT), AfterValidator(_storable)]
 
 

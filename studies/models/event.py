@@ -40,12 +40,13 @@ class Event(models.Model):
         STEP_END = "step_end"  # text: "submitted" or "timed_out"
         # A page as served. data: the `Page`; text: its query string; value: the model's id.
         PAGE = "page"
-        # What led to a page. A reload, or going back to an earlier page, records none of these.
-        QUERY = "query"  # text: the query; page
-        FEEDBACK = "feedback"  # A new ranking from changed ticks. value: how many ticks; page
+        # How a page's ticks differ from those of the page before.
         TICK = "tick"  # text: the `Tick.code`; paper, if it is one; page
         UNTICK = "untick"  # The same.
-        OPEN_PAPER = "open_paper"  # paper; page
+        # The next five happen once for each text in a step, so no reload or going back adds one.
+        QUERY = "query"  # text: the query; page
+        FEEDBACK = "feedback"  # A ranking from new ticks. text: their codes; value: how many; page
+        OPEN_PAPER = "open_paper"  # paper, and the same in text; page
         OPEN_AUTHOR = "open_author"  # text: the name; page
         BROWSE = "browse"  # Any other view, such as the map. text: "view" or "view:item"; page
         SEARCH_ERROR = "search_error"  # text: the cause; page

@@ -13,7 +13,7 @@ class Run(models.Model):
     """One participant's way through one version of a study.
 
     Completed (`status`), paid (`paid_at`) and analysed (`is_included`) are separate facts.
-    Withdrawal deletes the row, with all that cascades from it, and writes a bare one back.
+    Withdrawal deletes every row that refers to the run, and all that cascades from those.
     """
 
     class Mode(models.TextChoices):

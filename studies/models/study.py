@@ -2,7 +2,7 @@ import json
 import secrets
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
@@ -26,8 +26,7 @@ def _parsed(text: str) -> "Definition":
 
 def as_json(definition: "Definition") -> str:
     """Stored as text, because PostgreSQL's JSON type reorders keys."""
-    data: Any = definition.as_data()
-    return json.dumps(data, ensure_ascii=False)
+    return json.dumps(definition.as_data(), ensure_ascii=False)
 
 
 class Study(models.Model):
@@ -119,6 +118,7 @@ class Pin(models.Model):
     system = models.CharField(max_length=40)
     topic_model = models.ForeignKey("search.TopicModel", models.PROTECT, related_name="pins")
     labels = models.JSONField(default=list)
+    hidden = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["version", "system"], name="pin_system")]

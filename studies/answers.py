@@ -1,0 +1,133 @@
+"""What a step asks, and how its drafts become answers."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from studies.definition.questionnaire import Item, Questionnaire
+from studies.models import Answer, Draft, RunStep
+
+MAX_ANSWER_LENGTH = 20_000
+NOTES = "notes"
+
+# A form sent at the last moment needs a little while to arrive.
+TIME_IN_TRANSIT = timedelta(seconds=3)
+
+
+class _Text(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        widget = forms.Textarea({"rows": 4})
+        super().__init__(max_length=MAX_ANSWER_LENGTH, widget=widget, **options)
+
+    def to_python(self, value: Any) -> str | None:
+        return super().to_python((value or "").replace("\r\n", "\n").replace("\0", ""))
+
+
+def fields_of(step: RunStep) -> dict[str, forms.Field]:
+    """The form fields of a step, by item id."""
+    definition = step.run.definition
+    if step.kind == "questionnaire":
+        questionnaire = definition.questionnaire(step.questionnaire)
+        return {item.id: _field(questionnaire, item) for item in questionnaire.items}
+    if step.kind == "answers":
+        questions = definition.task(step.task).questions
+        return {question.id: _Text(label=question.text, required=False) for question in questions}
+    if step.kind == "search":
+        return {NOTES: _Text(label=_("Your notes"), required=False)}
+    return {}
+
+
+def _field(questionnaire: Questionnaire, item: Item) -> forms.Field:
+    common: dict[str, Any] = {"label": item.text, "required": item.required}
+    if item.kind == "text":
+        return _Text(**common)
+    if item.kind == "number":
+        widget = forms.NumberInput({"step": "any"})
+        return forms.FloatField(min_value=item.min, max_value=item.max, widget=widget, **common)
+
+    values = item.options or [str(point) for point in questionnaire.scale_of(item).points]
+    choices = [(value, value) for value in values]
+    return forms.TypedChoiceField(
+        choices=choices if item.required else [*choices, ("", _("No answer"))],
+        coerce=int if item.kind == "likert" else str,
+        widget=forms.RadioSelect,
+        **common,
+    )
+
+
+def drafts_of(step: RunStep) -> dict[str, str]:
+    return dict(step.drafts.values_list("item", "text"))
+
+
+def with_drafts(step: RunStep, given: Mapping[str, str]) -> dict[str, str]:
+    """What was sent, with drafts for its blanks: a stale tab must not wipe out an answer."""
+    return drafts_of(step) | {item: text for item, text in given.items() if text.strip()}
+
+
+def is_late(step: RunStep, now: datetime) -> bool:
+    return step.deadline is not None and now > step.deadline + TIME_IN_TRANSIT
+
+
+def store(step: RunStep, given: Mapping[str, str]) -> None:
+    """Write a row for every item; the caller saves `step.notes`."""
+    if fields := fields_of(step):
+        texts = with_drafts(step, given)
+        _write(step, {item: _value(field, texts.get(item)) for item, field in fields.items()})
+
+
+def save_draft(
+    step: RunStep, item: str, text: str, revision: int, typed_at: datetime, now: datetime
+) -> None:
+    """Keep what a field of a locked run holds, unless something newer is already kept.
+
+    What was typed before the deadline counts even if a lost connection delays it.
+    """
+    field = fields_of(step).get(item)
+    is_submitted = step.ended_at is not None and not step.timed_out
+    if field is None or is_submitted or step.started_at is None:
+        return
+    if step.deadline and typed_at > step.deadline + TIME_IN_TRANSIT:
+        return
+    if step.drafts.filter(item=item, revision__gte=revision).exists():
+        return
+
+    Draft.objects.bulk_create(
+        [Draft(step=step, item=item, text=text, revision=revision)],
+        update_conflicts=True,
+        update_fields=["text", "revision"],
+        unique_fields=["step", "item"],
+    )
+    if step.ended_at:
+        _write(step, {item: _value(field, text)}, late=is_late(step, now))
+        step.save(update_fields=["notes"])
+
+
+def _value(field: forms.Field, text: str | None) -> float | str | None:
+    """A half-typed number is no answer."""
+    try:
+        return field.clean(text)
+    except ValidationError:
+        return None
+
+
+def _write(step: RunStep, values: Mapping[str, float | str | None], late: bool = False) -> None:
+    if step.kind == "search":
+        step.notes = str(values[NOTES] or "")
+        return
+
+    rows = [
+        Answer(step=step, item=item, text=value, late=late)
+        if isinstance(value, str)
+        else Answer(step=step, item=item, number=value, late=late)
+        for item, value in values.items()
+    ]
+    Answer.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        update_fields=["number", "text", "late"],
+        unique_fields=["step", "item"],
+    )

@@ -1,0 +1,42 @@
+"""Transactions in which one run, or one study, belongs to the caller alone.
+
+SQLite has one writer at a time anyway; on PostgreSQL these lock the row. Whoever needs both
+locks takes the run's first.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from studies.models import Run, Study
+
+_RUN_STATE = [
+    "status",
+    "sequence",
+    "holds_place",
+    "surplus",
+    "position",
+    "excluded_at",
+    "event_count",
+    "rate_minute",
+    "rate_count",
+]
+
+
+@contextmanager
+def locked_run(run: Run) -> Iterator[None]:
+    """Also brings the run's changing state up to date."""
+    with transaction.atomic():
+        rows = Run.objects.select_for_update(no_key=True).filter(pk=run.pk).order_by()
+        for name, value in rows.values(*_RUN_STATE).get().items():
+            setattr(run, name, value)
+        yield
+
+
+@contextmanager
+def locked_study(study: Study) -> Iterator[None]:
+    """Also brings the study up to date."""
+    with transaction.atomic():
+        study.refresh_from_db(from_queryset=Study.objects.select_for_update(no_key=True))
+        yield
