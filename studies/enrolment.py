@@ -13,7 +13,7 @@ from jobs.errors import UserError
 from studies import flow
 from studies.access import ANALYSTS, Visitor, require
 from studies.designs import sequences
-from studies.locks import locked_study
+from studies.locks import locked_run, locked_study
 from studies.models import Run, Study, Version
 from studies.models.study import new_key
 from studies.versions import freeze
@@ -70,31 +70,32 @@ def consent(
             version,
             mode,
             key=key,
-            withdrawal_code="".join(secrets.choice(CODE_ALPHABET) for _ in range(_CODE_LENGTH)),
             channel=arrival.channel,
             recruitment_id=arrival.recruitment_id,
             recruitment_hash=arrival.recruitment_hash,
             recruitment_detail=arrival.detail,
         )
-        accept_terms(run, agreed, now)
+        _accept_terms(run, agreed, now)
     return run
 
 
-def accept_terms(run: Run, agreed: Collection[str], now: datetime) -> None:
+def _accept_terms(run: Run, agreed: Collection[str], now: datetime) -> None:
     terms = run.definition.consent
     run.consent_text = "\n\n".join([terms.text, *(f"- {o.text}" for o in terms.options)])
     run.consent_options = {option.id: option.id in agreed for option in terms.options}
     run.consented_at = run.last_seen_at = now
-    run.save(update_fields=["consent_text", "consent_options", "consented_at", "last_seen_at"])
+    run.withdrawal_code = "".join(secrets.choice(CODE_ALPHABET) for _ in range(_CODE_LENGTH))
+    run.save()
     flow.begin(run, now)
 
 
-def decline(version: Version, mode: str, *, key: str = "") -> Run:
+def decline(version: Version, mode: str, *, channel: str = "", key: str = "") -> Run:
     """Count a refusal. The row holds no id and no time."""
     study, key = version.study, key or new_key()
     with locked_study(study):
         earlier = study.runs.filter(mode=mode, key=key).first()
-        return earlier or _create(version, mode, key=key, status=Run.Status.NO_CONSENT)
+        status = Run.Status.NO_CONSENT
+        return earlier or _create(version, mode, key=key, channel=channel, status=status)
 
 
 def start_preview(study: Study, user: Visitor | None, sequence: int) -> Run:
@@ -110,6 +111,12 @@ def start_preview(study: Study, user: Visitor | None, sequence: int) -> Run:
         study.runs.filter(mode=Run.Mode.PREVIEW, number__lte=run.number - PREVIEWS_KEPT).delete()
         study.versions.filter(number=None, runs=None).delete()
     return run
+
+
+def consent_to_preview(run: Run, agreed: Collection[str], now: datetime) -> None:
+    with locked_run(run):
+        if not run.steps.exists():
+            _accept_terms(run, agreed, now)
 
 
 def _create(version: Version, mode: str, **fields: Any) -> Run:

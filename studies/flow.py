@@ -26,10 +26,10 @@ def begin(run: Run, now: datetime) -> None:
 
 def current_step(run: Run, now: datetime) -> RunStep | None:
     """The step that the run is at, after ending one whose time is up. None once it is over."""
-    step = _at(run)
+    step = step_at(run)
     if step and is_overdue(step, now):
         finish_step(run, step.position, now)
-        return _at(run)
+        return step_at(run)
     return step
 
 
@@ -45,7 +45,7 @@ def is_waiting(step: RunStep) -> bool:
 def start_step(run: Run, position: int, now: datetime) -> RunStep | None:
     """Start the clock of the current step. Doing so again changes nothing."""
     with locked_run(run):
-        step = _at(run) if run.position == position else None
+        step = step_at(run) if run.position == position else None
         if step and is_waiting(step):
             step.started_at = step.started_at or now
             if step.seconds is not None:
@@ -65,7 +65,7 @@ def finish_step(
     already ended stays as it is, so sending a form again is harmless.
     """
     with locked_run(run):
-        step = _at(run) if run.position == position else None
+        step = step_at(run) if run.position == position else None
         if step is None or step.started_at is None:
             return
         if given is None and not is_overdue(step, now):
@@ -110,7 +110,7 @@ def planned_length(run: Run) -> int:
     return len(run.definition.steps.before) + len(_later_steps(run, run.sequence or 1))
 
 
-def _at(run: Run) -> RunStep | None:
+def step_at(run: Run) -> RunStep | None:
     if not run.is_under_way:
         return None
     return next(iter(run.steps.filter(position=run.position).order_by()), None)

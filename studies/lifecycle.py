@@ -37,6 +37,13 @@ def create_study(definition: Definition, user: Visitor | None, *, yaml: str = ""
     return study
 
 
+def add_owner(study: Study, owner: Visitor) -> None:
+    """For the operator. In the pages, people join a study by invitation."""
+    with locked_study(study):
+        study.memberships.update_or_create(user_id=owner.pk, defaults={"role": Role.OWNER})
+        audit.record(study, None, "member.add", member=owner.get_username(), role=Role.OWNER)
+
+
 def save_draft(
     study: Study, user: Visitor | None, definition: Definition, *, yaml: str = ""
 ) -> None:

@@ -85,7 +85,9 @@ def grant_time(
         step.events.create(
             kind=Event.Kind.TIME_GRANTED, at=milliseconds(now), value=round(seconds * 1000)
         )
-        audit.record(run.study, user, "run.grant_time", run=run, step=step.position, seconds=seconds)
+        audit.record(
+            run.study, user, "run.grant_time", run=run, step=step.position, seconds=seconds
+        )
 
 
 def _step_back(run: Run, now: datetime) -> None:

@@ -8,7 +8,7 @@ from jobs.errors import UserError
 from search.pages.page import Page
 from search.state import SearchState
 from studies import log_limits
-from studies.flow import is_overdue, mark_seen
+from studies.flow import is_overdue, is_waiting, mark_seen
 from studies.locks import locked_run
 from studies.models import Event, RunStep
 from studies.models.event import milliseconds
@@ -78,7 +78,7 @@ def set_saved(step: RunStep, paper: str, saved: bool, now: datetime) -> None:
 
 def _check_open(step: RunStep, now: datetime) -> None:
     is_current = step.run.is_under_way and step.run.position == step.position
-    if not is_current or is_overdue(step, now):
+    if not is_current or is_waiting(step) or is_overdue(step, now):
         raise StepOverError
 
 
@@ -92,7 +92,10 @@ def _charge(step: RunStep, cost: int, now: datetime) -> None:
 def _tick_changes(step: RunStep, state: SearchState) -> Iterator[Event]:
     pages = step.events.filter(kind=Kind.PAGE).order_by("-pk").values_list("text", flat=True)
     before = SearchState.parse(pages.first() or "").ticks
-    for kind, ticks, others in ((Kind.UNTICK, before, state.ticks), (Kind.TICK, state.ticks, before)):
+    for kind, ticks, others in (
+        (Kind.UNTICK, before, state.ticks),
+        (Kind.TICK, state.ticks, before),
+    ):
         for tick in ticks:
             if tick not in others:
                 paper = tick.value if tick.kind == "paper" else ""

@@ -4,8 +4,8 @@ from datetime import datetime
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
-
 from search.systems.system import System
+
 from studies.models import Pin, Version
 
 
@@ -36,5 +36,3 @@ def neutral_name(period: int, design: str = "within") -> str:
     if design == "between":
         return _("The search system")
     return _("System %(number)d") % {"number": period}
-
-

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from django.db.models import Max
+from search.systems.outside import check_host
+from search.topic_models.records import find_model
 
 from jobs.errors import UserError
 from search.models import Collection, TopicModel
-from search.systems.outside import check_host
-from search.topic_models.records import find_model
 from studies.definition import checks
 from studies.definition.base import DefinitionError, Problem
 from studies.definition.cohort import fingerprint
@@ -42,7 +42,9 @@ def plan(study: Study) -> Plan:
     cohort = alike[0].cohort if alike else _highest(study, "cohort") + 1
     same = [version for version in alike if _is_same(version, definition, models)]
     live = study.live_version
-    return Plan([], models, same[-1] if same else None, cohort, bool(live and live.cohort != cohort))
+    return Plan(
+        [], models, same[-1] if same else None, cohort, bool(live and live.cohort != cohort)
+    )
 
 
 def choose_models(

@@ -1,7 +1,7 @@
 """A definition from and to its YAML file."""
 
 import io
-import json
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString, LiteralScalarString
 
+from search.readers.sources import Source
 from studies.definition.base import DefinitionError, Problem
 from studies.definition.checks import problems
 from studies.definition.schema import Definition
@@ -30,20 +31,18 @@ _MESSAGES = {
 
 
 def decode(content: bytes) -> str:
-    """The text of a file in one of the encodings that YAML allows: UTF-8, -16 or -32."""
+    """The text of a file, in any encoding that a file of papers may have."""
     _check_size(len(content))
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        message = "the file's encoding is not Unicode; save it as UTF-8"
-        raise DefinitionError([Problem((), message, line)]) from None
+    return "".join(Source("The study's file", io.BytesIO(content), content).lines())
 
 
-def parse(text: str, *, complete: bool = True) -> Definition:
+def parse(
+    text: str, *, complete: bool = True, also: Callable[[Definition], list[Problem]] | None = None
+) -> Definition:
     """Read YAML, or raise a `DefinitionError` that names each field and line at fault.
 
-    With `complete=False`, a draft whose fields do not yet fit together is accepted.
+    With `complete=False`, a draft whose fields do not yet fit together is accepted. `also`
+    finds further problems, which get their lines too.
     """
     _check_size(len(text))
     document = read_yaml(text)
@@ -54,6 +53,7 @@ def parse(text: str, *, complete: bool = True) -> Definition:
     try:
         definition = from_data(document.data)
         found = problems(definition) if complete else []
+        found += also(definition) if also else []
     except DefinitionError as error:
         found = error.problems
     if found:

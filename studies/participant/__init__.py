@@ -1,0 +1,1 @@
+"""The pages that participants see. They need no account: a cookie holds their run's key."""

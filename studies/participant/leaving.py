@@ -1,0 +1,82 @@
+"""The ways out: each outcome's page, withdrawal, and a lab's next participant."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+
+from studies import erasure
+from studies.models import Run, Version
+from studies.outcomes import OUTCOMES, PROLIFIC_RETURN, completion_code
+from studies.participant.frame import run_context
+from studies.participant.identity import public_view, run_cookie, run_view
+
+
+def outcome_page(
+    request: HttpRequest, version: Version, outcome: str, channel: str, **context: Any
+) -> HttpResponse:
+    definition = version.definition
+    # A preview's code would be as good as a real one to whoever saw the screen.
+    is_preview = context.get("mode") == Run.Mode.PREVIEW
+    code = "PREVIEW" if is_preview else completion_code(version.study, definition, outcome)
+    returns = channel == "prolific" and getattr(definition.recruitment.codes, outcome)
+    context |= {
+        "definition": definition,
+        "status": outcome,
+        "outcome": OUTCOMES[outcome],
+        "code": code,
+        "prolific_url": PROLIFIC_RETURN.format(code=code) if returns else "",
+        "is_lab": channel == "lab",
+    }
+    return render(request, "studies/participant/outcome.html", context)
+
+
+def end_page(request: HttpRequest, run: Run) -> HttpResponse:
+    return outcome_page(request, run.version, run.status, _channel(run), **run_context(run))
+
+
+@run_view("GET", "POST")
+def withdraw_now(request: HttpRequest, run: Run) -> HttpResponse:
+    if not run.withdrawal_code:
+        return redirect("run", run.pk)
+    if request.method == "GET":
+        return render(request, "studies/participant/withdraw.html", run_context(run))
+
+    erasure.withdraw(run)
+    return _clearing_storage(redirect("run", run.pk))
+
+
+@public_view
+def withdraw_by_code(request: HttpRequest) -> HttpResponse:
+    code = request.POST.get("code", "")
+    run = erasure.run_with_code(code)
+    if run is None:
+        context = {"code": code[:40], "is_unknown": request.method == "POST"}
+        return render(request, "studies/participant/withdraw_by_code.html", context)
+
+    erasure.withdraw(run)
+    with translation.override(run.definition.language):
+        return outcome_page(request, run.version, run.status, "", mode=run.mode)
+
+
+@run_view("POST")
+def next_participant(request: HttpRequest, run: Run) -> HttpResponse:
+    """Let go of the run, so that the next person at this computer can neither see nor use it."""
+    route = "study-join-pilot" if run.mode == Run.Mode.PILOT else "study-join"
+    response = redirect(route, run.study.slug)
+    response.delete_cookie(run_cookie(run.study_id, run.mode), samesite="Lax")
+    return _clearing_storage(response)
+
+
+def _channel(run: Run) -> str:
+    """Withdrawal erases the channel, and Prolific's participants still need their way back."""
+    if run.channel or not run.recruitment_hash:
+        return run.channel
+    is_invited = run.study.personal_links.filter(recruitment_hash=run.recruitment_hash).exists()
+    return "invitation" if is_invited else "prolific"
+
+
+def _clearing_storage(response: HttpResponse) -> HttpResponse:
+    response["Clear-Site-Data"] = '"storage"'
+    return response
