@@ -1,6 +1,6 @@
 """Who may see which study. To anyone else, a study does not exist."""
 
-from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
@@ -20,19 +20,19 @@ def studies_of(user: Visitor) -> QuerySet[Study]:
         return Study.objects.none()
 
     studies = Study.objects.filter(pk__in=Membership.objects.filter(user=user.pk).values("study"))
-    if _is_superuser(user):
+    if _is_first_researcher(user):
         owned = Membership.objects.filter(role=Role.OWNER).values("study")
         return studies | Study.objects.exclude(pk__in=owned)
     return studies
 
 
 def role_of(user: Visitor, study: Study) -> Role | None:
-    """The user's role. Superusers stand in as owners of a study that has none."""
+    """The user's role. A study with no owner belongs to the installation's first researcher."""
     if not user.is_authenticated:
         return None
 
     roles = dict(study.memberships.values_list("user", "role"))
-    if _is_superuser(user) and Role.OWNER not in roles.values():
+    if Role.OWNER not in roles.values() and _is_first_researcher(user):
         return Role.OWNER
     return Role(roles[user.pk]) if user.pk in roles else None
 
@@ -58,5 +58,6 @@ def require(user: Visitor | None, study: Study, roles: tuple[Role, ...]) -> None
         raise PermissionDenied(f"As this study's {role}, you cannot do this.")
 
 
-def _is_superuser(user: Visitor) -> bool:
-    return getattr(user, "is_superuser", False)
+def _is_first_researcher(user: Visitor) -> bool:
+    researchers = User.objects.filter(is_staff=True, is_active=True).order_by("pk")
+    return user.pk == researchers.values_list("pk", flat=True).first()

@@ -224,7 +224,10 @@ class Definition(Part):
 
     @property
     def measures(self) -> list[str]:
-        """What `primary` can name: `sus`, `sus.subscale`, `grade`, `queries` and so on."""
+        """What `primary` can name: `sus`, `sus.subscale`, `grade`, `queries` and so on.
+
+        For a draft, call `standard.with_standard` first.
+        """
         names = []
         for questionnaire in self.repeated_questionnaires:
             if questionnaire.scored_items():

@@ -30,7 +30,7 @@ class Command(command.Command):
 
         load = actions.add_parser("load", help="create a study, or replace its draft")
         load.add_argument("file", type=Path, metavar="FILE")
-        load.add_argument("--owner", metavar="USER", help="default: every administrator")
+        load.add_argument("--owner", metavar="USER", help="default: the first researcher")
         load.add_argument("--open", action="store_true", help="also open it to participants")
 
         for name, summary in (
