@@ -10,7 +10,7 @@ MAX_TICKS = 100
 MAX_PAGE = 1_000
 MAX_COUNT = 50
 
-View = Literal["results", "paper", "author", "topic", "map", "areas", "people", "saved"]
+View = Literal["results", "paper", "author", "overview", "topic", "map", "areas", "people", "saved"]
 TickKind = Literal["keyword", "paper", "author", "topic"]
 
 _LETTERS: dict[TickKind, str] = {"keyword": "w", "paper": "p", "author": "a", "topic": "t"}
@@ -18,7 +18,7 @@ _KINDS = {letter: kind for kind, letter in _LETTERS.items()}
 
 
 class Tick(NamedTuple):
-    """A word, paper id, author's name or topic number marked more (or less) like this."""
+    """A word, paper id, author's key or topic number marked more (or less) like this."""
 
     kind: TickKind
     value: str
@@ -43,7 +43,9 @@ class SearchState:
     page: int = 1
     view: View = "results"
     item: str = ""
-    """The paper id, author's name or topic number that the view is about."""
+    """The paper id, author's key or topic number that the view is about."""
+    held: int | None = None
+    """The rank at which the paper ticked last stays, so that it does not vanish as it is ticked."""
 
     year_from: int | None = None
     year_to: int | None = None
@@ -74,6 +76,7 @@ class SearchState:
             page=_number(last.get("page"), MAX_PAGE) or 1,
             view=cast(View, view) if view in get_args(View) and not going_on else "results",
             item="" if going_on else last.get("item", ""),
+            held=_number(last.get("at"), MAX_TICKS),
             year_from=_number(last.get("from"), 9999),
             year_to=_number(last.get("to"), 9999),
             category=last.get("category", "").strip(),
@@ -83,12 +86,17 @@ class SearchState:
             expanded=() if going_on else tuple(values.get("more", [])[:MAX_TICKS]),
         )
 
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.year_from or self.year_to or self.category)
+
     def pairs(self) -> list[tuple[str, str]]:
         """The parameters that differ from their defaults, in one fixed order."""
         pairs = [
             ("q", self.query),
             *(("tick", tick.code) for tick in self.ticks),
             *(("used", tick.code) for tick in self.applied),
+            ("at", self.held),
             ("from", self.year_from),
             ("to", self.year_to),
             ("category", self.category),
@@ -109,7 +117,9 @@ class SearchState:
 
     def ticked(self, *ticks: Tick) -> Self:
         """This state with further ticks, each replacing any earlier mark on the same thing."""
-        return self.but(ticks=_ticks(tick.code for tick in (*self.ticks, *ticks)), page=1)
+        return self.but(
+            ticks=_ticks(tick.code for tick in (*self.ticks, *ticks)), page=1, held=None
+        )
 
 
 def _lists(params: Any) -> dict[str, list[str]]:

@@ -75,4 +75,16 @@ class Migration(migrations.Migration):
                 ('index', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='topic_models', to='search.indexrecord')),
             ],
         ),
+        migrations.CreateModel(
+            name='ReadingListEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('reader', models.CharField(max_length=40)),
+                ('paper', models.TextField()),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='search.collection')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('reader', 'collection', 'paper'), name='listed_once')],
+            },
+        ),
     ]

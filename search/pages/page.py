@@ -18,6 +18,14 @@ _Tick = Annotated[
     PlainSerializer(lambda tick: tick.code),
 ]
 
+ReasonKind = Literal[
+    # What gives a paper its place, whatever its score.
+    "id", "title", "name", "rare", "held",
+    # The parts of a score.
+    "words", "related", "likeness", "keyword", "topic", "author", "mixture", "neighbours",
+    "service",
+]  # fmt: skip
+
 
 class _Part(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -26,9 +34,7 @@ class _Part(BaseModel):
 class Reason(_Part):
     """One part of a result's score: the words, topic or tick behind it, and its share in %."""
 
-    kind: Literal[
-        "title", "id", "name", "words", "related", "topic", "keyword", "paper", "author", "service"
-    ]
+    kind: ReasonKind
     values: tuple[str, ...] = ()
     share: int = 0
 
@@ -61,7 +67,7 @@ class Area(_Part):
 
 
 class Person(_Part):
-    name: str
+    key: str
     papers: int = 0
     topics: tuple[int, ...] = ()
 
@@ -73,7 +79,6 @@ class Notice(_Part):
         "unknown-word",
         "phrase-relaxed",
         "operators-ignored",
-        "common-words",
         "unused-word",
         "query-too-long",
         "too-many-ticks",
@@ -95,6 +100,8 @@ class Page(_Part):
     namesakes: tuple[Person, ...] = ()
     """Authors whom the query or the name asked for may mean."""
     total: int = 0
+    is_counted: bool = True
+    """False where `total` is only a lower bound."""
     terms: tuple[int, ...] = ()
     """The index's terms to highlight."""
     notices: tuple[Notice, ...] = ()

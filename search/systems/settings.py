@@ -29,6 +29,7 @@ class SystemSettings(BaseModel):
     )
     less_like_this: bool = Field(True, description="Offer “less like this” beside each tick.")
     browsing: bool = Field(True, description="Offer the map, the areas and “who works on this”.")
+    similar_papers: bool = Field(True, description="List similar papers on a paper's page.")
     page_size: int = Field(10, ge=1, le=100, description="Results on a page.")
     topics_shown: int = Field(5, ge=1, le=MAX_COUNT, description="Topics on a page.")
     keywords_per_topic: int = Field(6, ge=1, le=MAX_COUNT, description="Keywords under a topic.")
@@ -59,6 +60,10 @@ class SystemSettings(BaseModel):
     @property
     def shows_topics(self) -> bool:
         return self.needs_model
+
+    @property
+    def has_filters(self) -> bool:
+        return self.kind not in ("topics-classic", "outside")
 
     @property
     def tick_kinds(self) -> tuple[TickKind, ...]:

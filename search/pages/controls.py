@@ -1,0 +1,107 @@
+"""The links and buttons of a page. A page has hundreds, so they are not made by templates."""
+
+from html import escape
+from urllib.parse import quote_plus
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from search.pages.frame import Frame
+from search.pages.page import Page
+from search.state import SearchState, Tick, TickKind, View
+from search.systems.settings import SystemSettings
+
+NOTHING = SafeString("")
+
+
+class Links:
+    """Addresses, relative to the current one, that keep the searcher's query and ticks."""
+
+    def __init__(self, state: SearchState) -> None:
+        self.state = state
+        self.search = state.but(view="results", item="", page=1, expanded=(), held=None)
+        # From a paper, the way back leads to the very page of results that it was opened from.
+        keeps_place = state.view in ("results", "paper")
+        self.place = state.but(view="results", item="") if keeps_place else self.search
+        self._search, self._place = _prefix(self.search), _prefix(self.place)
+
+    @property
+    def results(self) -> SafeString:
+        return SafeString(self._place.removesuffix("&amp;"))
+
+    def to(self, view: View, item: object = "") -> SafeString:
+        prefix = self._place if view == "paper" else self._search
+        suffix = f"&amp;item={quote_plus(str(item))}" if item != "" else ""
+        return SafeString(f"{prefix}view={view}{suffix}")
+
+    def expanding(self, entry: str) -> str:
+        return address(self.state.but(expanded=(*self.state.expanded, entry)))
+
+
+def address(state: SearchState) -> str:
+    return f"?{state.query_string()}"
+
+
+def hidden_fields(state: SearchState) -> SafeString:
+    fields = (f'<input type="hidden" name="{n}" value="{escape(v)}">' for n, v in state.pairs())
+    return SafeString("".join(fields))
+
+
+def _prefix(state: SearchState) -> str:
+    return escape(address(state) + ("&" if state.pairs() else ""))
+
+
+class Buttons:
+    """Each submits one of the page's hidden forms, so that all work without a script."""
+
+    def __init__(self, settings: SystemSettings, page: Page, frame: Frame) -> None:
+        self.kinds = settings.tick_kinds
+        # Before any search there is nothing to want less of.
+        self.takes_less = settings.takes_less and page.view != "start"
+        self.ticks = set(page.state.ticks)
+        self.saved = set(frame.saved)
+        self.can_save = bool(frame.save_url) or frame.replay
+
+        self.more = _("Tick") if settings.kind == "topics-classic" else _("More like this")
+        self.less = _("Less like this")
+        self.save_text = _("Save")
+
+    def tick(self, kind: TickKind, value: str, name: str, compact: bool = False) -> SafeString:
+        """The buttons that mark a thing: with their words, or `compact` as signs alone."""
+        if kind not in self.kinds:
+            return NOTHING
+        more, less = ("", "") if compact else (self.more, self.less)
+        return self._pair(Tick(kind, value), name, more, less)
+
+    def keyword(self, word: str) -> SafeString:
+        if "keyword" not in self.kinds:
+            return SafeString(f'<span class="word">{escape(word)}</span>')
+        pair = self._pair(Tick("keyword", word), word, word, "")
+        return SafeString(f'<span class="word">{pair}</span>')
+
+    def save(self, paper: str, name: str) -> SafeString:
+        if not self.can_save:
+            return NOTHING
+        is_saved = paper in self.saved
+        form = "search-unsave" if is_saved else "search-save"
+        return SafeString(
+            f'<button class="mark save" form="{form}" name="paper" value="{escape(paper)}" '
+            f'aria-pressed="{str(is_saved).lower()}" '
+            f'aria-label="{escape(f"{self.save_text}: {name}")}">{escape(self.save_text)}</button>'
+        )
+
+    def _pair(self, tick: Tick, name: str, more: str, less: str) -> SafeString:
+        html = self._button(tick, "more", self.more, name, more)
+        if self.takes_less:
+            html += self._button(Tick(tick.kind, tick.value, False), "less", self.less, name, less)
+        return SafeString(html)
+
+    def _button(self, tick: Tick, css: str, action: str, name: str, text: str) -> str:
+        field, pressed = ("untick", "true") if tick in self.ticks else ("tick", "false")
+        label = escape(f"{action}: {name}")
+        hint = "" if text == action else f' title="{label}"'
+        return (
+            f'<button class="mark {css}" form="search-state" name="{field}" '
+            f'value="{escape(tick.code)}" aria-pressed="{pressed}" aria-label="{label}"{hint}>'
+            f"{escape(text)}</button>"
+        )

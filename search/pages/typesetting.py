@@ -1,0 +1,141 @@
+"""Titles and abstracts as HTML: formulas as MathML, other LaTeX as text, query words marked."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from html import escape
+
+import nh3
+from django.utils.safestring import SafeString
+
+from lda.text.latex import FORMULA, REFERENCE, decode_accents, strip_latex
+from lda.text.tokens import fold, word_spans
+from search.index.vocabulary import Vocabulary
+
+SNIPPET_LENGTH = 230
+_LEAD_IN = 50
+_LONGEST_FORMULA = 1000
+_MAX_FORMULAS = 300
+
+# While text is cut and marked, one private-use character stands for each formula.
+_FIRST_STAND_IN = 0xF0000
+_STAND_IN = re.compile("[\U000f0000-\U000ffffd]")
+_TYPOGRAPHY = {"``": "“", "''": "”", "---": "—", "--": "–", "\\ldots": "…", "\\dots": "…"}
+_TYPOGRAPHIC = re.compile(r"``|''|(?<![-/])-{2,3}(?![->])|\\l?dots\b|(?<=[\w.])~(?=[\w\\(\[])")
+_STYLE_GROUP = re.compile(r"\{\\(?:em|it|bf|sc|tt|sl|sf|rm)\b\s*")
+_FUNCTION_NAME = re.compile(r"<mi>[a-z]{2,}</mi>(?=<m[in]>)")  # The "log" of "log n".
+_ELEMENTS = """math mi mn mo mtext mspace mrow mfrac msqrt mroot msub msup msubsup munder mover
+munderover mstyle mpadded mphantom mtable mtr mtd"""
+
+
+@dataclass(frozen=True)
+class Typeset:
+    text: str
+    formulas: tuple[str, ...] = ()
+
+    @property
+    def plain(self) -> str:
+        """For labels and window titles, which cannot hold markup."""
+        return self.with_formulas(self.text, _spelt_out)
+
+    def html(self, marks: list[range] | None = None, within: range | None = None) -> SafeString:
+        within = range(len(self.text)) if within is None else within
+        pieces, position = ["… "] if within.start else [], within.start
+        for mark in marks or ():
+            if mark.start >= position and mark.stop <= within.stop:
+                before, word = self.text[position : mark.start], self.text[mark.start : mark.stop]
+                pieces.append(f"{escape(before)}<mark>{escape(word)}</mark>")
+                position = mark.stop
+        pieces.append(escape(self.text[position : within.stop]))
+        pieces.append(" …" if within.stop < len(self.text) else "")
+        return SafeString(self.with_formulas("".join(pieces), mathml))
+
+    def snippet(self, marks: list[range]) -> range:
+        """The stretch of whole words with the most different marked words, the earliest such."""
+        text = self.text
+        if len(text) <= SNIPPET_LENGTH + _LEAD_IN:
+            return range(len(text))
+
+        words = [(mark.start, text[mark.start : mark.stop][:5].lower()) for mark in marks[:40]]
+
+        def variety(start: int) -> int:
+            return len({word for at, word in words if start <= at < start + SNIPPET_LENGTH - 15})
+
+        start = max([0, *(max(at - _LEAD_IN, 0) for at, _ in words)], key=variety)
+        if start:
+            sentence = text.rfind(". ", start - 1, start + _LEAD_IN)
+            space = sentence + 1 if sentence >= 0 else text.find(" ", start, start + _LEAD_IN)
+            start = space + 1 if space >= 0 else start
+        stop = min(start + SNIPPET_LENGTH, len(text))
+        space = text.rfind(" ", stop - 30, stop) if stop < len(text) else -1
+        return range(start, space if space > start else stop)
+
+    def with_formulas(self, text: str, write: Callable[[str], str]) -> str:
+        """Put the formulas back into any part of the text."""
+        if not self.formulas:
+            return text
+        return _STAND_IN.sub(lambda at: write(self.formulas[ord(at[0]) - _FIRST_STAND_IN]), text)
+
+
+class Marker:
+    """Finds the words of a text that stand for any of some terms."""
+
+    def __init__(self, vocabulary: Vocabulary, terms: Collection[int]) -> None:
+        self.vocabulary = vocabulary
+        self.terms = set(terms)
+        # Only words that begin as one of the terms does are worth looking up.
+        self.beginnings = {fold(vocabulary.display[term])[:2] for term in terms}
+
+    def __call__(self, text: str) -> list[range]:
+        if not self.terms:
+            return []
+        beginnings, term = self.beginnings, self.vocabulary.term
+        return [
+            range(start, end)
+            for start, end, word in word_spans(text)
+            if fold(word[:2])[:2] in beginnings and term(word) in self.terms
+        ]
+
+
+def typeset(source: str) -> Typeset:
+    formulas: list[str] = []
+
+    def stand_in(match: re.Match[str]) -> str:
+        if match.lastgroup is None or len(formulas) == _MAX_FORMULAS:
+            return match[0]
+        formulas.append(match[match.lastgroup])
+        return chr(_FIRST_STAND_IN + len(formulas) - 1)
+
+    text = source if source.isascii() else _STAND_IN.sub("", source)
+    if "$" in text or "\\" in text:
+        text = FORMULA.sub(stand_in, text)
+    text = _TYPOGRAPHIC.sub(lambda match: _TYPOGRAPHY.get(match[0], " "), decode_accents(text))
+    if "\\" in source or "{" in text:
+        text = strip_latex(_STYLE_GROUP.sub("{", REFERENCE.sub("", text)))
+    return Typeset(" ".join(text.split()), tuple(formulas))
+
+
+@lru_cache(maxsize=1 << 14)
+def mathml(formula: str) -> str:
+    """A formula as MathML or, if it cannot be read, as its source."""
+    from latex2mathml.converter import convert  # Slow to import, and the command needs none.
+
+    if len(formula) <= _LONGEST_FORMULA:
+        try:
+            # The converter lets HTML through from \text{...}, and reads % as a comment.
+            markup = _cleaner().clean(convert(re.sub(r"(?<!\\)%", r"\\%", formula)))
+            return _FUNCTION_NAME.sub(r'\g<0><mspace width="0.17em"></mspace>', markup)
+        except Exception:  # Its errors share no base class.
+            pass
+    return f"<code>{escape(formula)}</code>"
+
+
+@cache
+def _cleaner() -> nh3.Cleaner:
+    attributes = {"mathvariant", "stretchy", "fence", "form", "accent", "width", "linethickness"}
+    return nh3.Cleaner(tags=set(_ELEMENTS.split()), attributes={"*": attributes})
+
+
+def _spelt_out(formula: str) -> str:
+    return re.sub(r"\\(?:math[a-z]+|text[a-z]*)|[\\{}]", "", formula)

@@ -1,0 +1,70 @@
+"""Queries that name what they want: an id, a title, an author, or words that few papers hold."""
+
+import re
+from functools import reduce
+from typing import Literal
+
+import numpy as np
+
+from lda.text.names import parse_name
+from search.index.reader import Field, Index
+from search.ranking.matching import Match
+from search.ranking.scores import NO_DOCS
+from search.store import Array
+
+FEW_PAPERS = 5
+_SHORT_QUERY = 4
+_LONGEST_NAME = 6
+
+_ID_PREFIX = re.compile(r"^(?:arxiv:\s*|doi:\s*|https?://[^/]+/(?:abs/|pdf/)?)", re.IGNORECASE)
+_VERSION = re.compile(r"(?:v\d+)?(?:\.pdf)?$")
+
+Known = Literal["id", "title", "name", "rare"]
+
+
+def by_id(index: Index, query: str) -> int | None:
+    """The paper with this id, also when it is given as arXiv cites it or as a link."""
+    bare = _ID_PREFIX.sub("", query)
+    for spelling in (query, bare, _VERSION.sub("", bare), bare.lower(), bare.upper()):
+        if spelling and (doc := index.find_id(spelling)) is not None:
+            return doc
+    return None
+
+
+def named_authors(index: Index, query: str) -> list[int]:
+    """The authors whom a query may mean, unless it reads better as a subject: "random forest"."""
+    query = query.removeprefix("author:")
+    if len(query.split()) > _LONGEST_NAME or not (authors := index.authors.find(query)):
+        return []
+
+    name = parse_name(query)
+    if name.given and index.authors.keys[authors[0]] == name.key:
+        return authors
+    as_subject, _ = index.phrase(index.vocabulary.analyze(query), Field.ABSTRACT)
+    as_author = sum(len(index.authors.papers[author]) for author in authors)
+    return authors if as_author > len(as_subject) else []
+
+
+def known_items(match: Match, query: str, authors: list[int]) -> list[tuple[Known, Array]]:
+    """The papers that go before all others, in tiers."""
+    index = match.index
+    doc = by_id(index, query)
+    tiers: list[tuple[Known, Array]] = [
+        ("id", NO_DOCS if doc is None else np.array([doc])),
+        ("title", index.find_title(query)),
+    ]
+    if authors:
+        papers = [index.authors.papers[author] for author in authors]
+        tiers += [("name", papers[0]), ("name", np.unique(np.concatenate(papers)))]
+    tiers.append(("rare", _holding_every_word(match)))
+    return [(kind, docs) for kind, docs in tiers if len(docs)]
+
+
+def _holding_every_word(match: Match) -> Array:
+    if not 0 < len(match.counts) <= _SHORT_QUERY:
+        return NO_DOCS
+    postings = sorted((match.index.postings(term)[0] for term in match.counts), key=len)
+    if len(postings[0]) > FEW_PAPERS:
+        return NO_DOCS
+    docs = reduce(lambda few, many: few[np.isin(few, many)], postings)
+    return docs if match.allowed is None else docs[match.allowed[docs]]

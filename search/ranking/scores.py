@@ -1,0 +1,50 @@
+"""Array operations that every ranking shares."""
+
+import numpy as np
+
+from search.store import Array, Lists
+
+NO_DOCS = np.empty(0, np.int64)
+
+_LANES = 1024
+
+
+def best(scores: Array, count: int) -> Array:
+    """Where the highest positive scores are: best first, and the earlier first among equals."""
+    floor = np.finfo(np.float32).tiny
+    if count <= _LANES // 2 and len(scores) >= 4 * _LANES:
+        # The count-th highest of the lanes' maxima cannot exceed the count-th highest score, and
+        # finding it takes one vectorised pass where partitioning all scores takes many.
+        maxima = scores[: len(scores) - len(scores) % _LANES].reshape(-1, _LANES).max(axis=0)
+        floor = max(floor, np.partition(maxima, -count)[-count])
+
+    found = np.flatnonzero(scores >= floor)
+    if len(found) > 4 * count:
+        found = found[scores[found] >= np.partition(scores[found], -count)[-count]]
+    return found[np.argsort(-scores[found], kind="stable")[:count]]
+
+
+def gather(lists: Lists, chosen: Array) -> tuple[Array, Array]:
+    """Where the chosen lists' entries lie in `lists.values`, and which of `chosen` owns each."""
+    starts = lists.offsets[chosen]
+    sizes = lists.offsets[chosen + 1] - starts
+    owners = np.repeat(np.arange(len(chosen)), sizes)
+    return np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners], owners
+
+
+def look_up(keys: Array, values: Array, wanted: Array) -> Array:
+    """The values of the wanted keys, or zero where the sorted `keys` lack them."""
+    if not len(keys):
+        return np.zeros(len(wanted), values.dtype)
+    places = keys.searchsorted(wanted.astype(keys.dtype))
+    return values.take(places, mode="clip") * (keys.take(places, mode="clip") == wanted)
+
+
+def scaled(scores: Array) -> Array:
+    """Scores as fractions of the highest."""
+    return scores / (scores.max(initial=0) or 1)
+
+
+def unit(vectors: Array) -> Array:
+    """Vectors of length one, along the last axis."""
+    return vectors / (np.sqrt(np.square(vectors).sum(axis=-1, keepdims=True)) + 1e-12)

@@ -1,0 +1,63 @@
+"""BM25 with three refinements: bursty words, words in titles, and words side by side."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from search.index.reader import Field, Index
+from search.ranking.matching import SATURATION, Match
+from search.ranking.recipe import Recipe
+from search.ranking.scores import best, gather, scaled
+from search.store import Array, Lists
+
+_READ_FOR_PAIRS = 200
+
+
+def word_scores(match: Match, recipe: Recipe) -> Array:
+    """Every paper's score for the query's own words, as a fraction of the highest."""
+    index, vocabulary = match.index, match.index.vocabulary
+    # A word that papers repeat once they use it names their subject (Kwok 1996).
+    importance = {
+        term: float(vocabulary.counts[term] / vocabulary.paper_counts[term]) ** recipe.burstiness
+        for term in match.counts
+    }
+    scores = match.scores({term: n * importance[term] for term, n in match.counts.items()})
+
+    worth = {term: weight * float(vocabulary.idf[term]) for term, weight in importance.items()}
+    for term, count in match.counts.items():
+        docs, _ = index.postings(term, Field.TITLE)
+        scores[docs[scores[docs] > 0]] += recipe.title * count * worth[term]
+
+    pairs = set(pairwise(term for term in match.sequence if term in worth))
+    if pairs:
+        docs = best(scores, _READ_FOR_PAIRS)
+        scores[docs] += recipe.adjacency * _pair_scores(index, docs, pairs, worth)
+    return scaled(scores)
+
+
+def _pair_scores(
+    index: Index, docs: Array, pairs: set[tuple[int, int]], worth: dict[int, float]
+) -> Array:
+    """Score the query's neighbouring words where they are neighbours in a paper too, stop words
+    aside (after Metzler and Croft 2005)."""
+    whole_papers = Lists(index.tokens.values, index.tokens.offsets[:: len(Field)])
+    places, owners = gather(whole_papers, docs)
+    tokens = index.tokens.values[places]
+
+    # The extra last entry is where the boundary between fields, -1, lands.
+    n_terms = len(index.vocabulary) + 1
+    kept = np.flatnonzero(~np.append(index.vocabulary.is_stop, False)[tokens])
+    tokens, owners = tokens[kept], owners[kept]
+    in_query = np.zeros(n_terms, bool)
+    in_query[list(worth)] = True
+    is_asked = in_query[tokens]
+    starts = np.flatnonzero(is_asked[:-1] & is_asked[1:])
+    found = tokens[starts].astype(np.int64) * n_terms + tokens[starts + 1]
+
+    scores = np.zeros(len(docs))
+    present = set(found.tolist())
+    for first, second in sorted(pairs):
+        if (code := first * n_terms + second) in present:
+            counts = np.bincount(owners[starts[found == code]], minlength=len(docs))
+            scores += (worth[first] + worth[second]) / 2 * counts / (counts + SATURATION)
+    return scores
