@@ -1,7 +1,12 @@
 """One term for all the forms of a word: its stem or its lemma."""
 
+import sys
+import threading
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
+from importlib.util import find_spec, module_from_spec
+from types import ModuleType
 from typing import Literal
 
 from lda.text.tokens import fold
@@ -18,6 +23,8 @@ LANGUAGES = {
 # Nothing longer is a word with endings, and some stemmers are quadratic in the length.
 _LONGEST_WORD = 64
 
+_IMPORTING = threading.Lock()
+
 
 def normalize(word: str, language: str = "english", normalization: Normalization = "stem") -> str:
     """The folded stem or lemma of a word. English uses Porter's stemmer, as the thesis does."""
@@ -29,7 +36,6 @@ def normalize(word: str, language: str = "english", normalization: Normalization
 
 @cache
 def _normalizer(language: str, normalization: Normalization) -> Callable[[str], str]:
-    # Both libraries are slow to import, and most searches need neither.
     if language not in LANGUAGES:
         raise ValueError(f"There is no stemmer for {language}. Choose from {', '.join(LANGUAGES)}.")
     if normalization == "lemma":
@@ -37,6 +43,25 @@ def _normalizer(language: str, normalization: Normalization) -> Callable[[str], 
 
         return lambda word: lemmatize(word, LANGUAGES[language])
 
-    from nltk.stem import PorterStemmer, SnowballStemmer
+    with _IMPORTING:
+        if language == "english":
+            return _import_porter().PorterStemmer().stem
+        return import_module("nltk.stem.snowball").SnowballStemmer(language).stem
 
-    return (PorterStemmer() if language == "english" else SnowballStemmer(language)).stem
+
+def _import_porter() -> ModuleType:
+    """Import the one module without running NLTK's ``__init__``.
+
+    That loads all of NLTK and SciPy's statistics, and a misspelt query would wait seconds for it.
+    """
+    if "nltk" in sys.modules:
+        return import_module("nltk.stem.porter")
+    try:
+        for package in ("nltk", "nltk.stem"):
+            if spec := find_spec(package):
+                sys.modules[package] = module_from_spec(spec)
+        return import_module("nltk.stem.porter")
+    finally:
+        for name in list(sys.modules):
+            if name.partition(".")[0] == "nltk":
+                del sys.modules[name]

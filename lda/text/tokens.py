@@ -30,13 +30,17 @@ def fold(text: str) -> str:
     return unicodedata.normalize("NFC", plain)
 
 
-def split_words(text: str) -> list[str]:
-    """The words of a text as they are spelt there, without its LaTeX."""
+def plain_text(text: str) -> str:
+    """The text without LaTeX, ligatures or soft hyphens."""
     text = strip_latex(text)
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("\u00ad", "")
-    elif "+" not in text and "#" not in text:
-        # Nearly all abstracts end here, at five times the speed of a regular expression.
+    return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("\u00ad", "")
+
+
+def split_words(text: str) -> list[str]:
+    """The words of a text's ``plain_text``, as they are spelt there."""
+    text = plain_text(text)
+    if text.isascii() and "++" not in text and "#" not in text:
+        # Nearly all abstracts end here, which is much faster than a regular expression.
         return text.encode().translate(_ASCII_SEPARATORS).decode().split()
     return [word for _, _, word in word_spans(text)]
 

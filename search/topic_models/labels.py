@@ -1,31 +1,36 @@
 """Readable labels: a topic's best words, joined into phrases where its papers join them."""
 
 from collections import Counter
-from dataclasses import dataclass
+from string import ascii_lowercase
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lda.text.tokens import split_words
+from lda.text.tokens import plain_text, word_spans
 from search.index.reader import Field, Index
-from search.store import Array
+from search.store import Array, offsets_of
 
 PARTS = 3
 _PAPERS = 60
 _TERMS = 30
 _LONGEST_PHRASE = 3
 _MIN_USES = 3
+_SPELLINGS_SAMPLED = 15
 # A phrase stands for a word if it accounts for this share of the word's uses.
 _MIN_SHARE = 0.3
 _MIN_SHARE_TO_EXTEND = 0.6
+_FIELDS = (Field.TITLE, Field.ABSTRACT)
 
 Phrase = tuple[int, ...]
 
 
 def label_topic(index: Index, terms: Array, docs: Array) -> str:
     """Label the topic that has these best terms and papers."""
-    text = _Text.of(index, docs[:_PAPERS])
-    uses = text.count_phrases(terms[:_TERMS])
+    text = _Text(index, docs[:_PAPERS])
+    # No model has single letters, but phrases such as "k-means" do.
+    letters = [index.vocabulary.known_term(letter) for letter in ascii_lowercase]
+    letters = [term for term in letters if term >= 0 and not index.vocabulary.is_stop[term]]
+    uses = text.count_phrases(terms[:_TERMS].tolist() + letters)
 
     parts: list[str] = []
     named: set[int] = set()
@@ -36,7 +41,7 @@ def label_topic(index: Index, terms: Array, docs: Array) -> str:
         if len(named.intersection(phrase)) * 2 > len(phrase):
             continue
         named.update(phrase)
-        parts.append(text.spell(phrase) if len(phrase) > 1 else index.vocabulary.display[term])
+        parts.append(text.spell(phrase))
         if len(parts) == PARTS:
             break
     return ", ".join(parts)
@@ -52,24 +57,18 @@ def _grow(phrase: Phrase, uses: Counter[Phrase]) -> Phrase:
     return _grow(best, uses)
 
 
-@dataclass(frozen=True)
 class _Text:
     """The titles and abstracts of some papers, end to end, with their field boundaries."""
 
-    index: Index
-    docs: Array
-    tokens: Array
+    def __init__(self, index: Index, docs: Array) -> None:
+        self.index = index
+        self.fields = [(doc, field) for doc in docs.tolist() for field in _FIELDS]
+        lists = [index.tokens[len(Field) * doc + field] for doc, field in self.fields]
+        self.tokens = np.concatenate(lists)
+        self.starts = offsets_of(np.array([len(tokens) for tokens in lists]))
+        self._spans: dict[int, tuple[str, list[tuple[int, int, str]]]] = {}
 
-    @classmethod
-    def of(cls, index: Index, docs: Array) -> "_Text":
-        fields = [
-            index.tokens[len(Field) * doc + field]
-            for doc in docs.tolist()
-            for field in (Field.TITLE, Field.ABSTRACT)
-        ]
-        return cls(index, docs, np.concatenate(fields))
-
-    def count_phrases(self, terms: Array) -> Counter[Phrase]:
+    def count_phrases(self, terms: list[int]) -> Counter[Phrase]:
         """Every run of different words that are all among ``terms``."""
         wanted = np.isin(self.tokens, terms)
         uses: Counter[Phrase] = Counter()
@@ -80,17 +79,35 @@ class _Text:
         return uses
 
     def spell(self, phrase: Phrase) -> str:
-        """The phrase as these papers most often write it: "machine learning", not its stems."""
-        spellings: Counter[str] = Counter()
-        for doc in self.docs.tolist():
-            tokens = self.index.tokens_of(doc, Field.ABSTRACT).tolist()
-            starts = [i for i, term in enumerate(tokens) if term == phrase[0]]
-            starts = [i for i in starts if tuple(tokens[i : i + len(phrase)]) == phrase]
-            if starts:
-                words = split_words(self.index.paper(doc).abstract)
-                spellings.update(" ".join(words[i : i + len(phrase)]) for i in starts)
-            if spellings.total() >= 20:
-                break
+        """The phrase as these papers most often write it.
 
-        plain = " ".join(self.index.vocabulary.display[term] for term in phrase)
-        return max(spellings, key=spellings.__getitem__, default=plain)
+        One stem is "community" in a topic about networks and "communication" in one about radio.
+        """
+        usual = [self.index.vocabulary.display[term] for term in phrase]
+        matches = (sliding_window_view(self.tokens, len(phrase)) == phrase).all(axis=1)
+        places = np.flatnonzero(matches)[:_SPELLINGS_SAMPLED].tolist()
+        spellings = Counter(filter(None, (self._written_at(place, usual) for place in places)))
+        return max(spellings, key=spellings.__getitem__, default=" ".join(usual))
+
+    def _written_at(self, place: int, usual: list[str]) -> str:
+        """What is written there, with capitals only where they are usual."""
+        field = int(self.starts.searchsorted(place, "right")) - 1
+        text, spans = self._words_of(field)
+        spans = spans[place - self.starts[field] :][: len(usual)]
+        if len(spans) < len(usual):
+            return ""  # A later release cuts this text differently than the index did.
+        written = ""
+        for (start, _, word), model in zip(spans, usual, strict=True):
+            if written:
+                written += "-" if text[start - 1] == "-" else " "
+            same = word.lower() == model.lower()
+            written += model if same else word.lower() if model.islower() else word
+        return written
+
+    def _words_of(self, field: int) -> tuple[str, list[tuple[int, int, str]]]:
+        if field not in self._spans:
+            doc, kind = self.fields[field]
+            paper = self.index.paper(doc)
+            text = plain_text(paper.title if kind == Field.TITLE else paper.abstract)
+            self._spans[field] = text, list(word_spans(text))
+        return self._spans[field]
