@@ -12,6 +12,12 @@ _DOTTED_INITIALS = re.compile(r"(?:-?[^\W\d_]\.)+[^\W\d_]?")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~\u2010-\u2015\u2018\u2019]")
 _GIVEN_SEPARATORS = re.compile(r"[.\-\u2010-\u2015]")
 
+# Family names that their bearers often write in capitals, where they would pass for initials.
+_SHORT_NAMES = re.compile(
+    "BAI|CAI|CAO|CHO|DAI|DU|FAN|FU|GAO|GU|GUO|HAN|HE|HO|HU|ITO|JIN|KIM|LAM|LE|LEE|LI|LIM|LIN|LIU"
+    "|LU|LUO|MA|NG|PAN|QI|QIN|ROY|SHI|SU|SUN|TAN|WEI|WU|XIA|XIE|XU|YAN|YAO|YE|YU|ZHU"
+)
+
 
 @dataclass(frozen=True)
 class Name:
@@ -92,7 +98,7 @@ def _initials_first(words: list[str]) -> list[str]:
 
 
 def _is_bare_initials(word: str) -> bool:
-    return len(word) <= 3 and word.isupper() and word.isalpha()
+    return len(word) <= 3 and word.isupper() and word.isalpha() and not _SHORT_NAMES.fullmatch(word)
 
 
 def _letters(word: str) -> str:

@@ -13,12 +13,12 @@ _LISTS = Path(__file__).parent / "stop_lists"
 
 def stop_words(language: str) -> frozenset[str]:
     """A language's function words, folded."""
-    return _read(_LISTS / f"{language}.txt")
+    return _read(language)
 
 
 def filler_words(language: str) -> frozenset[str]:
     """Words of scholarly prose, such as "propose": searchable, but noise in a topic."""
-    return _read(_LISTS / f"{language}-filler.txt")
+    return _read(f"{language}-filler")
 
 
 def tailored_stop_list(
@@ -29,7 +29,8 @@ def tailored_stop_list(
 
 
 @cache
-def _read(path: Path) -> frozenset[str]:
+def _read(name: str) -> frozenset[str]:
+    path = _LISTS / f"{name}.txt"
     if not path.exists():
         return frozenset()
     return frozenset(fold(path.read_text(encoding="utf-8")).split())

@@ -27,7 +27,7 @@ def write_postings(writer: FolderWriter, tokens: Lists, is_stop: Array) -> None:
     writer.arrays(term_counts=positions.sizes())
     del positions
 
-    counts, fields = _count_terms(tokens, n_terms)
+    counts, text_counts, fields = _count_terms(tokens, n_terms)
     paper_counts = np.bincount(counts.indices, minlength=n_terms)
     idf = bm25_idf(paper_counts, counts.shape[0])
     impacts = _bm25(counts, idf, is_stop)
@@ -39,8 +39,8 @@ def write_postings(writer: FolderWriter, tokens: Lists, is_stop: Array) -> None:
     del by_term
     writer.arrays(posting_fields=_with_values(counts, fields).tocsc().data)
 
-    in_text = (fields != 1 << Field.AUTHORS) & ~is_stop[counts.indices]
-    _write_vectors(writer, counts, impacts, in_text)
+    text_counts[is_stop[counts.indices]] = 0
+    _write_vectors(writer, _with_values(counts, text_counts), impacts)
 
 
 def _positions(stream: Array, n_terms: int) -> Lists:
@@ -53,9 +53,9 @@ def _positions(stream: Array, n_terms: int) -> Lists:
     return Lists(occurrences.indices[boundaries:], occurrences.indptr[1:] - boundaries)
 
 
-def _count_terms(tokens: Lists, n_terms: int) -> tuple[sparse.csr_matrix, Array]:
-    """Papers by terms, and for each entry the fields that hold the term, as bits."""
-    sizes, terms, counts, fields = [], [], [], []
+def _count_terms(tokens: Lists, n_terms: int) -> tuple[sparse.csr_matrix, Array, Array]:
+    """Papers by terms and, for each entry, its count outside the authors and its fields as bits."""
+    sizes, terms, counts, text_counts, fields = [], [], [], [], []
     for offsets in _batches(tokens.offsets):
         stream = tokens.values[offsets[0] : offsets[-1]]
         docs, field = np.divmod(
@@ -68,13 +68,14 @@ def _count_terms(tokens: Lists, n_terms: int) -> tuple[sparse.csr_matrix, Array]
         sizes.append(np.bincount(entry_docs, minlength=(len(offsets) - 1) // len(Field)))
         terms.append(entry_terms.astype(np.int32))
         counts.append(np.diff(starts, append=len(keys)).astype(np.int32))
+        text_counts.append(np.add.reduceat(keys & 3 != Field.AUTHORS, starts, dtype=np.int32))
         fields.append(np.bitwise_or.reduceat((1 << (keys & 3)).astype(np.uint8), starts))
 
     matrix = sparse.csr_matrix(
         (np.concatenate(counts), np.concatenate(terms), offsets_of(np.concatenate(sizes))),
         (len(tokens) // len(Field), n_terms),
     )
-    return matrix, np.concatenate(fields)
+    return matrix, np.concatenate(text_counts), np.concatenate(fields)
 
 
 def _batches(offsets: Array) -> Iterator[Array]:
@@ -95,9 +96,8 @@ def _bm25(counts: sparse.csr_matrix, idf: Array, is_stop: Array) -> Array:
     return impacts
 
 
-def _write_vectors(
-    writer: FolderWriter, counts: sparse.csr_matrix, impacts: Array, wanted: Array
-) -> None:
+def _write_vectors(writer: FolderWriter, counts: sparse.csr_matrix, impacts: Array) -> None:
+    wanted = counts.data > 0
     weights = _with_values(counts, impacts * wanted).copy()
     weights.eliminate_zeros()
     writer.lists("vector_terms", Lists(weights.indices.astype(np.int32), weights.indptr))

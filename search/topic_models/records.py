@@ -51,7 +51,7 @@ def rename_topic(record: TopicModel, topic: int, label: str) -> None:
     if len(label) > MAX_LABEL_LENGTH or not label.isprintable():
         raise UserError(f"A label is plain text of at most {MAX_LABEL_LENGTH} characters.")
     with transaction.atomic():
-        record.refresh_from_db(["names"], from_queryset=TopicModel.objects.select_for_update())
+        _lock(record)
         record.names.pop(str(topic), None)
         if label:
             record.names[str(topic)] = label
@@ -61,7 +61,7 @@ def rename_topic(record: TopicModel, topic: int, label: str) -> None:
 def hide_topic(record: TopicModel, topic: int, hidden: bool = True) -> None:
     check_topic(record, topic)
     with transaction.atomic():
-        record.refresh_from_db(["hidden"], from_queryset=TopicModel.objects.select_for_update())
+        _lock(record)
         others = set(record.hidden) - {topic}
         record.hidden = sorted(others | {topic} if hidden else others)
         if len(record.hidden) == record.n_topics:
@@ -76,3 +76,9 @@ def delete_model(record: TopicModel) -> None:
     except (ProtectedError, RestrictedError) as error:
         raise UserError("A study uses this model, so it cannot be deleted.") from error
     transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+
+
+def _lock(record: TopicModel) -> None:
+    """Take in other researchers' edits, and make theirs wait for this transaction."""
+    locked = TopicModel.objects.select_for_update()
+    record.refresh_from_db(fields=["names", "hidden"], from_queryset=locked)

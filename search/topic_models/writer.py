@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from lda.evaluation import top_words
+from lda.evaluation import largest, top_words
 from search.index.reader import Index
 from search.store import Array, FolderWriter, writing
 from search.topic_models.corpus import authorship
@@ -109,7 +109,7 @@ def _top_rows(table: Array, n: int) -> Array:
     """For each column, the rows with its largest values."""
     if not len(table):
         return np.empty((table.shape[1], 0), np.int32)
-    return top_words(table.T, n).astype(np.int32)
+    return np.array([largest(np.ascontiguousarray(column), n) for column in table.T], np.int32)
 
 
 def _root_moments(doc_topic: Array) -> tuple[Array, Array]:
