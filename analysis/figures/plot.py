@@ -6,6 +6,7 @@ import textwrap
 import warnings
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -62,6 +63,11 @@ class Plot:
     @property
     def height(self) -> int:
         return round(self.figure.get_figheight() * PIXELS_PER_INCH)
+
+    def write(self, folder: Path, name: str) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / f"{name}.svg").write_bytes(self.svg)
+        (folder / f"{name}.pdf").write_bytes(self.pdf)
 
     def _save(self, kind: str, metadata: dict[str, None]) -> bytes:
         output = io.BytesIO()

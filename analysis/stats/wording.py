@@ -46,7 +46,9 @@ def format_statistic(test: Omnibus) -> str:
     return text if test.kendall_w is None else f"{text}, W = {test.kendall_w:.2f}"
 
 
-def p_equals(p: float) -> str:
+def p_equals(p: float | None) -> str:
+    if p is None:
+        return "p undefined"
     return f"p {format_p(p)}" if p < 0.001 else f"p = {format_p(p)}"
 
 

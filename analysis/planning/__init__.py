@@ -1,0 +1,1 @@
+"""What needs no study: planning a sample size, and comparing systems on data from elsewhere."""

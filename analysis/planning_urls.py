@@ -1,0 +1,8 @@
+from django.urls import path
+
+from analysis.planning import views
+
+urlpatterns = [
+    path("plan/", views.power, name="power"),
+    path("compare/", views.compare, name="compare"),
+]
