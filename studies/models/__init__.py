@@ -1,4 +1,5 @@
 from studies.models.event import Event, Stream
+from studies.models.grading import Mark, Review
 from studies.models.outage import Heartbeat, Outage
 from studies.models.run import Answer, Draft, PersonalLink, Run, RunStep, SavedPaper
 from studies.models.study import Pin, Study, Version
@@ -11,10 +12,12 @@ __all__ = [
     "Event",
     "Heartbeat",
     "Invitation",
+    "Mark",
     "Membership",
     "Outage",
     "PersonalLink",
     "Pin",
+    "Review",
     "Role",
     "Run",
     "RunStep",

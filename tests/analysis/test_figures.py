@@ -9,7 +9,7 @@ from analysis.stats.analyse import analyse
 from analysis.stats.results import Measure
 from tests.fixtures.tidy_tables import paired_table, unpaired_table
 
-AWKWARD = "$\\bad{$ <b> 検索"
+AWKWARD = "$\\bad{$ <b> é"
 
 
 def texts(plot):

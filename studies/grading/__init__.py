@@ -1,0 +1,1 @@
+"""Blind grading of participants' answers."""
