@@ -7,7 +7,6 @@ from itertools import combinations
 from statistics import NormalDist
 
 import numpy as np
-from studies.designs import Sequence, build_sequences
 
 from analysis.stats.layout import Slot
 from analysis.stats.multiplicity import holm
@@ -15,6 +14,7 @@ from analysis.stats.procedures import Procedure, between_procedure, within_proce
 from analysis.stats.ranks import Floats
 from analysis.stats.results import ALPHA, TEST_NAMES, Design
 from jobs.errors import UserError
+from studies.designs import Sequence, build_sequences
 
 MAX_PARTICIPANTS = 2_000
 STUDIES = 2_000

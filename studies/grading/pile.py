@@ -43,9 +43,14 @@ class Pile:
         )
         prompts = _prompts(study)
         shuffled = {prompt: self._shuffle_key(prompt) for prompt in prompts.values()}
-        rows = written_answers(self.runs).values_list("pk", "step__run__cohort", "step__task", "item")
+        rows = written_answers(self.runs).values_list(
+            "pk", "step__run__cohort", "step__task", "item"
+        )
         self.cards = sorted(
-            (Card(self._hash(pk), prompts[cohort, task, item], pk) for pk, cohort, task, item in rows),
+            (
+                Card(self._hash(pk), prompts[cohort, task, item], pk)
+                for pk, cohort, task, item in rows
+            ),
             key=lambda card: (shuffled[card.prompt], card.key),
         )
 

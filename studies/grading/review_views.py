@@ -64,7 +64,9 @@ def redact(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         messages.success(request, "Saved. Graders read this version from now on.")
         return redirect(address("grading-answers", pile))
     context = {"original": answer.text, "marked": answer.marks.count(), "form": form}
-    return show(request, "redact", pile, prompt=card.prompt, is_redacted=shown != answer.text, **context)
+    return show(
+        request, "redact", pile, prompt=card.prompt, is_redacted=shown != answer.text, **context
+    )
 
 
 @never_cache
@@ -77,7 +79,9 @@ def disagreements(request: HttpRequest, slug: str) -> HttpResponse:
             raise BadRequest("That is not a mark.")
         card, value = pile.card(request.POST.get("key", "")), form.cleaned_data["mark"]
         marking.settle(request.user, card.answer_id, value)
-        messages.success(request, f"Settled at {value}." if value else "The disagreement is open again.")
+        messages.success(
+            request, f"Settled at {value}." if value else "The disagreement is open again."
+        )
         return redirect(request.get_full_path())
 
     found = {pk: s for pk, s in standings(pile.runs).items() if s.gap or s.settled is not None}

@@ -77,7 +77,9 @@ def _agreement(shared: list[dict[int, int]]) -> Agreement | None:
     graders = sorted({grader for marks in shared for grader in marks})
     rows = [[marks.get(grader) for grader in graders] for marks in shared]
     if len(graders) == 2:
-        return Agreement("Cohen’s quadratically weighted kappa", weighted_kappa(rows, GRADES), len(rows))
+        return Agreement(
+            "Cohen’s quadratically weighted kappa", weighted_kappa(rows, GRADES), len(rows)
+        )
     alpha = krippendorff_alpha(rows, GRADES, "ordinal")
     return Agreement("Krippendorff’s ordinal alpha", alpha, len(rows))
 

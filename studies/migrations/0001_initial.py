@@ -16,6 +16,16 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Answer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('item', models.CharField(max_length=40)),
+                ('number', models.FloatField(null=True)),
+                ('text', models.TextField(blank=True)),
+                ('late', models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Heartbeat',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -89,6 +99,16 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Review',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('reported', models.BooleanField(default=False)),
+                ('redacted_text', models.TextField(blank=True)),
+                ('settled', models.PositiveSmallIntegerField(null=True)),
+                ('answer', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='review', to='studies.answer')),
+            ],
+        ),
+        migrations.CreateModel(
             name='RunStep',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -140,16 +160,10 @@ class Migration(migrations.Migration):
                 ('step', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='drafts', to='studies.runstep')),
             ],
         ),
-        migrations.CreateModel(
-            name='Answer',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('item', models.CharField(max_length=40)),
-                ('number', models.FloatField(null=True)),
-                ('text', models.TextField(blank=True)),
-                ('late', models.BooleanField(default=False)),
-                ('step', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='studies.runstep')),
-            ],
+        migrations.AddField(
+            model_name='answer',
+            name='step',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='studies.runstep'),
         ),
         migrations.CreateModel(
             name='SavedPaper',
@@ -269,6 +283,19 @@ class Migration(migrations.Migration):
                 ('topic_model', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='search.topicmodel')),
                 ('version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pins', to='studies.version')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Mark',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('value', models.PositiveSmallIntegerField()),
+                ('first', models.PositiveSmallIntegerField()),
+                ('answer', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='marks', to='studies.answer')),
+                ('grader', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='marks', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('answer', 'grader'), name='one_mark')],
+            },
         ),
         migrations.AddConstraint(
             model_name='runstep',

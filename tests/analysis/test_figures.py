@@ -32,7 +32,9 @@ def test_a_paired_plot_joins_each_participants_own_values():
     assert [line[:, 1].tolist() for line in lines] == [[1, 5], [3, 2]]
 
 
-@pytest.mark.parametrize(("counts", "span"), [([1, 0, 2, 0, 7], (-20, 80)), ([1, 2, 0, 1], (-75, 25))])
+@pytest.mark.parametrize(
+    ("counts", "span"), [([1, 0, 2, 0, 7], (-20, 80)), ([1, 2, 0, 1], (-75, 25))]
+)
 def test_likert_bars_diverge_from_the_middle_of_the_scale(counts, span):
     items = [LikertItem(AWKWARD, {"A": counts, "B": [0] * len(counts)})]
     plot = likert_plot("SUS", [str(option) for option in range(len(counts))], items)

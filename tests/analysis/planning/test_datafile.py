@@ -48,7 +48,12 @@ def test_files_as_people_save_them(read, text):
 
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
-    for row in [["Results"], ["participant", "system", "score"], [7, "a", 1.234], ["007", "b", "2,5"]]:
+    for row in [
+        ["Results"],
+        ["participant", "system", "score"],
+        [7, "a", 1.234],
+        ["007", "b", "2,5"],
+    ]:
         book.active.append(row)
     book.save(tmp_path / "data.xlsx")
     assert values(read_data_file(tmp_path / "data.xlsx")) == [["7", "a", 1.234], ["7", "b", 2.5]]

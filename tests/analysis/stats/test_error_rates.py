@@ -46,7 +46,9 @@ class Trial:
         """With learning and unequal tasks. Those who do badly at first drop out more often."""
         values = scale(self.values(effects, learning=1))
         at_first = values[self.periods == 0]
-        leaves = self.random.random(len(values)) < np.where(at_first < np.median(at_first), 0.3, 0.1)
+        leaves = self.random.random(len(values)) < np.where(
+            at_first < np.median(at_first), 0.3, 0.1
+        )
         values[leaves[:, None] & (self.periods > 0)] = np.nan
         return Sample(values, self.layout)
 
