@@ -1,0 +1,1 @@
+"""What researchers do with a study in the browser: build it, run it and watch it."""

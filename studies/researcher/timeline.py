@@ -1,0 +1,167 @@
+"""A run as a list of moments, and what was on the screen at each. Nothing is searched again."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from django.db.models import Q, QuerySet, Sum
+
+from search.pages.page import Page
+from search.state import SearchState, Tick
+from studies.models import Event, Run, RunStep
+from studies.researcher.wording import duration
+from studies.systems import system_of
+
+Kind = Event.Kind
+Titles = Callable[[str], str]
+
+_CAPTIONS = {
+    Kind.STEP_START: "Started",
+    Kind.SAVE: "Saved “{title}”",
+    Kind.UNSAVE: "Took “{title}” off the list",
+    Kind.UNFOLD: "Unfolded “{title}”",
+    Kind.FOLD: "Folded “{title}”",
+    Kind.PASTE: "Pasted {value} characters",
+    Kind.HIDE: "Left the tab",
+    Kind.SHOW: "Came back to the tab",
+    Kind.OFFLINE: "Had been offline for {duration}",
+    Kind.TIME_GRANTED: "Was granted {duration}",
+    Kind.SEARCH_ERROR: "The search service failed: {text}",
+}
+_SHOWN = [Kind.PAGE, Kind.STEP_END, *_CAPTIONS]
+_VIEWS = {
+    "map": "the map of topics",
+    "areas": "the areas",
+    "people": "who works on this",
+    "saved": "the reading list",
+}
+
+
+@dataclass(frozen=True)
+class Moment:
+    event: int
+    milliseconds: int
+    """Since the run's first event."""
+    caption: str
+
+
+def timeline(run: Run) -> list[tuple[RunStep, list[Moment]]]:
+    """In order of time, so a step that was reopened appears twice."""
+    steps = {step.pk: step for step in run.steps.all()}
+    events = list(moments_of(run).defer("data"))
+    chapters = []
+    for step_id, chapter in groupby(events, lambda event: event.step_id):
+        step = steps[step_id]
+        moments = [
+            Moment(event.pk, event.at - events[0].at, caption)
+            for event, caption in _captioned(step, chapter)
+        ]
+        if moments:
+            chapters.append((step, moments))
+    return chapters
+
+
+def moments_of(run: Run) -> QuerySet[Event]:
+    """Within its step's time only: a browser also reports leaving a step that has ended."""
+    events = Event.objects.filter(step__in=run.steps.all(), kind__in=_SHOWN)
+    for step in run.steps.exclude(ended_at=None):
+        assert step.ended_at
+        events = events.exclude(step=step, at__gte=step.ended_at.timestamp() * 1000, stream__gt="")
+    return events.order_by("at", "pk")
+
+
+def _captioned(step: RunStep, events: Iterable[Event]) -> Iterable[tuple[Event, str]]:
+    titles, state = paper_titles(step), None
+    for event in events:
+        if event.kind == Kind.PAGE:
+            before, state = state, SearchState.parse(event.text)
+            yield event, _page_caption(before, state, titles)
+        elif event.kind == Kind.STEP_END:
+            yield event, "Ran out of time" if event.text == "timed_out" else "Finished"
+        else:
+            facts = {"title": titles(event.paper), "value": event.value, "text": event.text}
+            lasting = duration((event.value or 0) / 1000)
+            yield event, _CAPTIONS[Kind(event.kind)].format(duration=lasting, **facts)
+
+
+def _page_caption(before: SearchState | None, state: SearchState, titles: Titles) -> str:
+    if state == before:
+        return "Loaded the same page again"
+    before = before or SearchState()
+    if added := [tick for tick in state.ticks if tick not in before.ticks]:
+        like = "More like" if added[0].more else "Less like"
+        return f"{like} {', '.join(_tick_name(tick, titles) for tick in added)}"
+    removed = [tick for tick in before.ticks if tick not in state.ticks]
+    if removed and state.query == before.query:
+        return f"Unticked {', '.join(_tick_name(tick, titles) for tick in removed)}"
+    if state.view in _VIEWS:
+        return f"Opened {_VIEWS[state.view]}"
+    if state.view != "results":
+        return f"Opened {_tick_name(Tick(state.view, state.item), titles)}"  # type: ignore[arg-type]
+    if not state.query and not state.ticks:
+        return "Saw the start page"
+    if state.query != before.query:
+        return f"Searched for “{state.query}”" if state.query else "Cleared the query"
+    if before.view != "results":
+        return "Went back to the results"
+    return f"Went to page {state.page}" if state.page != before.page else "Changed the results"
+
+
+def _tick_name(tick: Tick, titles: Titles) -> str:
+    return f"the {tick.kind} “{titles(tick.value) if tick.kind == 'paper' else tick.value}”"
+
+
+def paper_titles(step: RunStep) -> Titles:
+    """Looks titles up in the index that the step's system was frozen with."""
+
+    def title(paper: str) -> str:
+        if not paper or not step.system:
+            return paper
+        index = system_of(step.run.version, step.system).index
+        doc = index.find_id(paper)
+        return paper if doc is None else index.paper(doc).title
+
+    return title
+
+
+@dataclass(frozen=True)
+class Screen:
+    """The search page at one moment."""
+
+    page: Page
+    saved: list[str]
+    unfolded: list[str]
+    attention: list[dict] = field(default_factory=list)
+    """For each paper, over the page's whole life: `rank`, and milliseconds `seen` and `hovered`."""
+
+
+def screen_at(event: Event) -> Screen | None:
+    """The page that the event concerns or, if it names none, the one served last."""
+    events = event.step.events.order_by("at", "pk")
+    so_far = events.filter(Q(at__lt=event.at) | Q(at=event.at, pk__lte=event.pk))
+    served = events.filter(kind=Kind.PAGE, page=event.page).first() if event.page else None
+    served = served or so_far.filter(kind=Kind.PAGE).last()
+    if served is None:
+        return None
+
+    on_page = events.filter(page=served.page, kind__in=[Kind.VIEW, Kind.HOVER])
+    attention = on_page.values("paper", "rank").annotate(
+        seen=Sum("value", filter=Q(kind=Kind.VIEW)), hovered=Sum("value", filter=Q(kind=Kind.HOVER))
+    )
+    return Screen(
+        Page.from_json(served.data or {}),
+        _switched_on(so_far, Kind.SAVE, Kind.UNSAVE),
+        _switched_on(so_far.filter(page=served.page), Kind.UNFOLD, Kind.FOLD),
+        sorted(
+            map(dict, attention.order_by()), key=lambda row: (not row["rank"], row["rank"] or 0)
+        ),
+    )
+
+
+def _switched_on(events: QuerySet[Event], on: str, off: str) -> list[str]:
+    papers: dict[str, None] = {}
+    for kind, paper in events.filter(kind__in=[on, off]).values_list("kind", "paper"):
+        papers.pop(paper, None)
+        if kind == on:
+            papers[paper] = None
+    return list(papers)
