@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jobs.errors import UserError
 from search.collections import storage
-from search.collections.duplicates import likeness
+from search.collections.duplicates import conflict, likeness, record_hash
 from search.collections.storage import COLUMNS
 from search.disk import flush
 from search.models import Collection
@@ -68,7 +68,21 @@ class Draft:
         for mark, condition, value in marks:
             if value:
                 for stored in self._select(f"{condition} AND number <= ?", value, up_to):
-                    yield mark, stored
+                    if mark != "title and authors" or not conflict(stored.paper, paper):
+                        yield mark, stored
+
+    def earlier_match(self, paper: Paper) -> tuple[str, Stored] | None:
+        """The paper that this very record was once found to be, however it has changed since."""
+        query = "SELECT mark, id FROM matches WHERE record = ?"
+        row = self.database.execute(query, (record_hash(paper),)).fetchone()
+        stored = row and self.get(row[1])
+        return (row[0], stored) if stored else None
+
+    def remember_match(self, paper: Paper, mark: str, paper_id: str) -> None:
+        self.database.execute(
+            "INSERT OR REPLACE INTO matches VALUES (?, ?, ?)",
+            (record_hash(paper), mark, paper_id),
+        )
 
     def describe(self, collection: Collection) -> None:
         """Sets the counts that the collection's page shows."""

@@ -21,8 +21,11 @@ def likeness(paper: Paper) -> int:
     parts = [_letters(paper.title), *map(_family_name, paper.authors)]
     if not paper.title or not paper.authors:
         parts.append(_letters(paper.abstract))
-    digest = hashlib.blake2b("\n".join(parts).encode(), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
+    return _hash(parts)
+
+
+def record_hash(paper: Paper) -> int:
+    return _hash([repr(paper)])
 
 
 def content_id(paper: Paper) -> str:
@@ -81,6 +84,11 @@ def completed(paper: Paper, other: Paper) -> Paper:
 
 def changes(old: Paper, new: Paper) -> list[str]:
     return [name for name in FIELDS if getattr(old, name) != getattr(new, name)]
+
+
+def _hash(parts: list[str]) -> int:
+    digest = hashlib.blake2b("\n".join(parts).encode(), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
 
 
 def _letters(text: str) -> str:

@@ -16,7 +16,7 @@ from search.collections.selection import Filters, select
 from search.collections.storage import papers_file
 from search.collections.summary import Summary
 from search.models import Collection, IngestRecord
-from search.readers.formats import read_path
+from search.readers.formats import check_chosen_columns, read_path
 from search.readers.limits import UnreadableFileError
 from search.readers.records import Deleted, Entry, ReadOptions
 
@@ -64,6 +64,7 @@ def ingest(
     sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
     origin = ", ".join(path.name for path in paths)
 
+    check_chosen_columns(paths, options)
     with ingesting(name, origin, language, progress, publishing) as work:
         for number, path in enumerate(paths):
 

@@ -21,6 +21,7 @@ PUBLIC_KEYS = ("id", "title", "authors", "abstract", "categories", "date", "url"
 JOINER = "\n"
 
 # `likeness` is a hash of title and authors. `origin` names the file of a paper that had no id.
+# `matches` says which paper a record was found to be, where its id does not, and by which mark.
 SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS papers (
     number INTEGER PRIMARY KEY, likeness, origin, {COLUMNS}, UNIQUE (id)
@@ -28,6 +29,7 @@ CREATE TABLE IF NOT EXISTS papers (
 CREATE INDEX IF NOT EXISTS by_likeness ON papers (likeness);
 CREATE INDEX IF NOT EXISTS by_doi ON papers (doi) WHERE doi != '';
 CREATE INDEX IF NOT EXISTS by_arxiv ON papers (arxiv) WHERE arxiv != '';
+CREATE TABLE IF NOT EXISTS matches (record INTEGER PRIMARY KEY, mark, id);
 """
 
 

@@ -30,6 +30,9 @@ GROUP = re.compile(
     r"|initiative|foundation|agency|commission|inc|ltd)\b",
     re.IGNORECASE,
 )
+ON_BEHALF = re.compile(r"^(?:for|on behalf of) (?:the )?", re.IGNORECASE)
+BRACKETED_GROUP = re.compile(r"\(([^(),]{1,80} Collaborations?)\)", re.IGNORECASE)
+INITIALS_LIKE_A_SUFFIX = re.compile(r"([^,.]+), (JR|SR|II|IV)")
 PARTICLE = re.compile(
     r"van|von|vom|de[lnr]?|della|d[aiou]|d[ao]s|l[aeo]|los|te[nr]|zu[mr]?|al|el|bin|ibn|st\.?|mac",
     re.IGNORECASE,
@@ -45,6 +48,8 @@ def author_names(authors: str | Sequence[str], convention: Convention) -> tuple[
 def _split(text: str, convention: Convention) -> list[str]:
     if convention is Convention.BIBTEX:
         return _split_bibtex(text)
+    if convention is Convention.GIVEN_FIRST:
+        text = BRACKETED_GROUP.sub(r", \1,", text)
     text = ET_AL.sub("", _without_brackets(text))
     if convention is Convention.GIVEN_FIRST:
         text = re.sub(r";|: ", ",", text)
@@ -60,7 +65,7 @@ def _split(text: str, convention: Convention) -> list[str]:
 
 
 def _split_beside_group(text: str) -> list[str]:
-    """ "Food and Agriculture Organization" is one author; "Ann Lee and the X Team" is two."""
+    """One author in "Food and Agriculture Organization"; two in "Ann Lee and the X Team"."""
     parts = AND.split(text)
     whole = any(len(part.split()) == 1 for part in parts)
     return [text] if whole else parts
@@ -93,7 +98,7 @@ def _comma_parts(text: str) -> list[str]:
     """The pieces between commas, each with any "Jr." that follows it."""
     parts: list[str] = []
     for part in filter(None, map(str.strip, re.split(r"(?<!\\),", text))):
-        if parts and SUFFIX.fullmatch(part):
+        if parts and SUFFIX.fullmatch(part) and not INITIALS_LIKE_A_SUFFIX.fullmatch(f"{parts[-1]}, {part}"):
             parts[-1] += f", {part}"
         else:
             parts.append(part)
@@ -130,10 +135,10 @@ def _is_one_name(family: str, given: str) -> bool:
 
 
 def _are_initials(text: str) -> bool:
-    """ "J.", "J.-P.", "J. R. R." and "JRR", but not "Jo" or "WANG"."""
+    """True of "J.", "J.-P.", "J. R. R." and "JRR", but not "Jo" or "WANG"."""
     pieces = [piece for piece in re.split(r"[-.\s]+", text) if piece]
-    if not text.isupper() or not all(map(str.isalpha, pieces)) or SUFFIX.fullmatch(text):
-        return text == "JR"
+    if not text.isupper() or not all(map(str.isalpha, pieces)):
+        return False
     return all(len(piece) == 1 for piece in pieces) or (len(pieces) == 1 and len(pieces[0]) <= 3)
 
 
@@ -144,7 +149,9 @@ def _display(name: str) -> str:
     name = ET_AL.sub("", clean_text(name)).strip(" ,;")
     if name.lower() in {"[anonymous]", "[no author name available]", "na", "n/a", "nan"}:
         return ""
-    is_protected = name.startswith("{") and name.endswith("}") and name.count("{") == 1
-    if is_protected or GROUP.search(name):
-        return " ".join(strip_latex(name).split())  # An organisation has no given name to move.
+    is_protected = name[:1] == "{" and not re.search(r"[{}]", re.sub(r"{[^{}]*}", "", name[1:-1]))
+    if is_protected or GROUP.search(name):  # An organisation has no given name to move.
+        return ON_BEHALF.sub("", " ".join(strip_latex(name).split()))
+    if match := INITIALS_LIKE_A_SUFFIX.fullmatch(name):
+        name = f"{match[1]}, {'. '.join(match[2])}."
     return display_name(name)

@@ -47,7 +47,8 @@ class ColumnsError(UnreadableFileError):
 
 
 def simple(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold())
+    """Separators stay, so that a line split at the wrong one matches no name."""
+    return re.sub(r"[^\w,;|\t]|_", "", name.casefold())
 
 
 def _simple_names(names: str) -> list[str]:

@@ -1,12 +1,13 @@
 """Recognises a file's format from its content, and hands it to that format's reader."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from search.readers import articles, atom, bibtex, json_records, oai, spreadsheets, tagged
-from search.readers.columns import ColumnsError
+from search.readers.columns import ColumnsError, simple
 from search.readers.limits import UnreadableFileError
 from search.readers.records import Entry, ReadOptions, Record, Skipped
 from search.readers.sources import NotTextError, Source, open_sources
@@ -35,7 +36,7 @@ XML_FORMATS = {
 }
 # An abstract may quote anything, so the format whose sign comes first wins.
 SIGNS = {
-    r"^[ \t]*(\{\s*[\"}]|\[\s*[{\]])": JSON,
+    r"^[ \t]*(\{\s*[\"}]|\[\s*[\[{\]])": JSON,
     r"^[ \t]*@\s*[A-Za-z][A-Za-z ]*[{(]": Format("BibTeX", bibtex.read),
     r"^[ \t]*(TY|ty)[ \t]{1,3}-": Format("RIS", tagged.read_ris),
     r"^(FN .*\nVR |PT [A-Z]\n)": Format("Web of Science text", tagged.read_web_of_science),
@@ -81,6 +82,21 @@ def read_path(
     """Each file at the path, with its entries, which must be read before the next file's."""
     for source in open_sources(path, options.encoding, on_read):
         yield source, _entries(source, options)
+
+
+def check_chosen_columns(paths: Sequence[Path], options: ReadOptions) -> None:
+    """A column that the user names must be in some file, though not in all of them."""
+    chosen = [name for name in options.columns.values() if name]
+    if not chosen or not all(path.is_file() for path in paths):  # A pipe can be read only once.
+        return
+    found: list[str] = []
+    for path in paths:
+        for source in open_sources(path, options.encoding):
+            with suppress(NotTextError):
+                found += recognise(source).columns(source, options)
+    for name in chosen:
+        if simple(name) not in map(simple, found):
+            raise ColumnsError(f"No file has a column {name!r}.", list(dict.fromkeys(found)))
 
 
 def read_entries(format: Format, source: Source, options: ReadOptions) -> Iterator[Entry]:

@@ -30,7 +30,7 @@ OTHER_FORMATS = {
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it first",
 }
 # Legacy code pages cannot be told apart on a few names, so only the commonest is a candidate.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 

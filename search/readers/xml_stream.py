@@ -13,6 +13,7 @@ from search.readers.sources import Source
 Element = etree._Element
 
 PIECE = 2**16
+ROOT = "end-of-file"
 PROLOG = re.compile(r"<\?xml\s[^>]*>|<!DOCTYPE[^>\[]*(\[[^\]]*\])?\s*>", re.IGNORECASE)
 
 
@@ -31,10 +32,11 @@ def elements(source: Source, names: Collection[str]) -> Iterator[Element]:
         remove_pis=True,
     )
     # A root of our own admits files that are a bare series of records, and rules out a DTD.
-    parser.feed("<file>")
-    unfinished, line = 0, 1
+    parser.feed(f"<{ROOT}>")
+    unfinished, line, ending = 0, 1, ""
     for text in _blocks(source):
         unfinished += len(text)
+        ending = text.rstrip()[-1:] or ending
         if unfinished > limits.RECORD_CHARACTERS + 2 * PIECE:
             raise limits.oversized(source.line(line))
         try:
@@ -46,10 +48,12 @@ def elements(source: Source, names: Collection[str]) -> Iterator[Element]:
             yield element
             _free(element)
     try:
-        parser.feed("</file>")
+        parser.feed(f"</{ROOT}>")
         parser.close()
     except etree.XMLSyntaxError as error:
-        raise limits.truncated(source.line(error.lineno)) from None
+        if ending != ">" or ROOT in error.msg:
+            raise limits.truncated(source.line(error.lineno)) from None
+        raise _malformed(source, error) from None
 
 
 def name(element: Element) -> str:

@@ -1,0 +1,223 @@
+"""One invented paper, as each source writes it."""
+
+import bz2
+import datetime
+import gzip
+import io
+import json
+import lzma
+import zipfile
+
+import openpyxl
+import pytest
+
+from tests.fixtures.arxiv import oai_reply
+
+TITLE = "Sorting, “fast” & slow"
+ABSTRACT = "We sort; 50% of $k$-lists are short."
+AUTHORS = ("Zoë Müller", "Jan van der Berg")
+XML_TITLE = TITLE.replace("&", "&amp;")
+
+
+def oai(metadata):
+    header = "<header><identifier>oai:arXiv.org:2101.00001</identifier></header>"
+    return oai_reply(f"<record>{header}<metadata>{metadata}</metadata></record>")
+
+
+FILES = {
+    "json lines": json.dumps(
+        {"title": TITLE, "authors": AUTHORS, "abstract": ABSTRACT, "date": "2021-01-15"},
+        ensure_ascii=False,
+    ),
+    "kaggle": json.dumps(
+        {
+            "id": "2101.00001",
+            "title": TITLE.replace(" slow", "\n  slow"),
+            "authors": 'Zo\\"e M\\"uller (1) and Jan van der Berg ((1) Bonn, Germany)',
+            "abstract": f"  {ABSTRACT}\n",
+            "versions": [{"created": "Fri, 15 Jan 2021 19:18:42 GMT"}],
+            "update_date": "2023-01-01",
+        }
+    ),
+    "openalex json": json.dumps(
+        {
+            "meta": {},
+            "results": [
+                {
+                    "display_name": TITLE,
+                    "publication_date": "2021-01-15",
+                    "authorships": [{"author": {"display_name": name}} for name in AUTHORS],
+                    "abstract_inverted_index": {w: [n] for n, w in enumerate(ABSTRACT.split())},
+                }
+            ],
+        }
+    ),
+    "article": f"""<article><id>7</id><title>{XML_TITLE}
+        </title><author>Zoë Müller</author><author>Jan van der Berg</author>
+        <abstract>{ABSTRACT}</abstract><date>2021-01-15</date></article>""",
+    "article with one author element": f"""<!DOCTYPE articles SYSTEM "articles.dtd"><articles>
+        <article><title>{XML_TITLE}</title><author>Zoë Müller, Jan van der Berg</author>
+        <abstract>{ABSTRACT}</abstract><date>15 January 2021</date></article></articles>""",
+    "arXiv": oai(
+        f"""<arXiv xmlns="a"><created>2021-01-15</created><title>{XML_TITLE}</title><authors>
+        <author><keyname>Müller</keyname><forenames>Zoë</forenames></author>
+        <author><keyname>van der Berg</keyname><forenames>Jan</forenames>
+        <affiliation>Delft</affiliation></author></authors><abstract>{ABSTRACT}</abstract></arXiv>"""
+    ),
+    "arXivRaw": oai(
+        f"""<arXivRaw xmlns="a"><version><date>Fri, 15 Jan 2021 19:18:42 GMT</date></version>
+        <version><date>Mon, 2 Jan 2023 10:00:00 GMT</date></version><title>{XML_TITLE}</title>
+        <authors>Zo\\"e M\\"uller (Bonn, DE) and Jan van der Berg</authors>
+        <abstract>{ABSTRACT}</abstract></arXivRaw>"""
+    ),
+    "oai_dc": oai(
+        f"""<dc xmlns="b"><title>{XML_TITLE}</title><creator>Müller, Zoë</creator>
+        <creator>van der Berg, Jan</creator><description>{ABSTRACT}</description>
+        <description>9 pages</description><date>2021-01-15</date><date>2023-01-02</date></dc>"""
+    ),
+    "atom": f"""<feed xmlns="http://www.w3.org/2005/Atom"><title>Query</title><entry>
+        <id>http://arxiv.org/abs/2101.00001v2</id><title>{XML_TITLE}</title>
+        <summary>{ABSTRACT}</summary><published>2021-01-15T19:18:42Z</published>
+        <author><name>Zoë Müller</name></author><author><name>Jan van der Berg</name></author>
+        </entry></feed>""",
+    "bibtex": r"""% Exported today
+@string{how = "\& slow"}
+@Conference Paper{key,
+  TITLE = {{S}orting, {\textquotedblleft}fast” } # how,
+  author = {M{\"u}ller, Zo\"{e} and
+            van der Berg, Jan and others},
+  abstract = "We \emph{sort}; 50\% of $k$-lists are short.",
+  date = {2021-01-15},
+}""",
+    "ris": f"""Provider: Somebody
+
+TY  - JOUR
+T1  - {TITLE}
+AU  - Müller, Zoë
+AU  - van der Berg, Jan
+AB  - {ABSTRACT.replace(" of", chr(10) + "of")}
+PY  - 2021
+DA  - 2021/01/15/
+ER  -
+""",
+    "web of science text": f"""FN Clarivate Analytics Web of Science
+VR 1.0
+PT J
+AU Muller, Z
+AF Müller, Zoë
+   van der Berg, Jan
+TI {TITLE}
+AB {ABSTRACT}
+PD JAN 15
+PY 2021
+ER
+
+EF""",
+    "web of science": "PT\tAU\tAF\tTI\tID\tAB\tC1\tPD\tPY\tUT\n"
+    f'J\tMuller, Z\tMüller, Zoë; van der Berg, Jan\t{TITLE}\tKEYWORD\t{ABSTRACT}\t"open\t\t2021\tWOS:1\t\n',
+    "scopus": "Authors,Author full names,Title,Year,Source title,Abstract\n"
+    f'"Müller Z.","Müller, Zoë (123); van der Berg, Jan (456)","{TITLE}",2021,Other,"{ABSTRACT}"\n',
+    "ieee": "Document Title,Authors,Publication Title,Publication Year,Abstract\n"
+    f'"{TITLE}",Zoë Müller; Jan van der Berg,Other,2021,"{ABSTRACT}"\n',
+    "zotero": "Key,Publication Year,Author,Title,Abstract Note,Date,Date Added\n"
+    f'K1,2021,"Müller, Zoë; van der Berg, Jan","{TITLE}","{ABSTRACT}",2021-01-15,2025-01-01\n',
+    "openalex": "id,display_name,publication_date,authorships.author.display_name,abstract\n"
+    f'https://openalex.org/W1,"{TITLE}",2021-01-15,Zoë Müller|Jan van der Berg,"{ABSTRACT}"\n',
+    "a person's": "My reading list;;;\n\n TITLE ;Author(s);Summary;Date\n;;;\n"
+    f'{TITLE};Zoë Müller and Jan van der Berg;"{ABSTRACT}";15.01.2021\n\n',
+}
+YEAR_ONLY = {"web of science", "scopus", "ieee"}
+
+
+def zipped(**members):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+SAVINGS = {
+    "utf-8": str.encode,
+    "utf-8 with a mark": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "windows-1252": lambda text: text.replace("UTF-8", "windows-1252").encode("cp1252"),
+    "bare returns": lambda text: text.replace("\n", "\r").encode(),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "bzip2": lambda text: bz2.compress(text.encode()),
+    "xz": lambda text: lzma.compress(text.encode(), preset=0),
+    "zip": lambda text: zipped(readme="Here are the papers.", papers=gzip.compress(text.encode())),
+}
+
+
+@pytest.mark.parametrize("source", FILES)
+def test_every_format_gives_the_same_paper_however_it_is_saved(read, source):
+    date = "2021" if source in YEAR_ONLY else "2021-01-15"
+    for saving, save in SAVINGS.items():
+        papers = [(p.title, p.authors, p.abstract, p.date) for p in read(save(FILES[source]))]
+        assert papers == [(TITLE, AUTHORS, ABSTRACT, date)], saving
+
+
+def test_a_workbook_is_read_from_the_sheet_that_has_the_papers(read):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Notes on this file"])
+    sheet = book.create_sheet("Papers")
+    for row in (
+        ["Reading list"],
+        [],
+        [None, "ID", "Article Title", "Authors", "Date"],
+        [None, 12.0, TITLE, "; ".join(AUTHORS), datetime.date(2021, 1, 15)],
+    ):
+        sheet.append(row)
+    book.save(data)
+
+    for content in (data.getvalue(), zipped(book=data.getvalue())):
+        [paper] = read(content)
+        assert (paper.id, paper.authors, paper.date) == ("12", AUTHORS, "2021-01-15")
+
+
+def test_web_of_science_keywords_are_not_taken_for_an_id(read):
+    assert read(FILES["web of science"])[0].id == "WOS:1"
+
+
+def test_articles_need_no_root_element(read):
+    assert len(read(FILES["article"] * 3)) == 3
+
+
+def test_an_abstract_that_quotes_another_format_does_not_mislead(read):
+    [paper] = read('title,abstract\nOn BibTeX,"It looks like\n@article{a,\nTY  - JOUR"\n')
+    assert paper.title == "On BibTeX"
+
+
+@pytest.mark.parametrize("title", ["主题模型与检索", "Тематические модели", "نموذج‌ها", "RamÃ­rez ±§¶×÷"])
+def test_other_scripts_are_kept(read, title):
+    assert read(f"title\n{title}\n")[0].title == title
+
+
+def test_a_legacy_encoding_can_be_named(read):
+    assert read("title\nМодели\n".encode("cp1251"), encoding="cp1251")[0].title == "Модели"
+
+
+def test_a_character_split_by_the_head_of_a_long_file_does_not_mislead(read):
+    for padding in ("", "x", "xx"):
+        papers = read(f"title\n{padding}" + ("検索" * 50_000 + "\n") * 8)
+        assert papers[-1].title == "検索" * 50_000
+
+
+def test_unknown_columns_are_listed_and_can_be_mapped(read):
+    for content in ("Naam,Tekst\nA,B\n", '{"Naam": "A", "Tekst": "B"}\n'):
+        with pytest.raises(Exception, match=r"'Naam', 'Tekst'.*--column"):
+            read(content)
+        [paper] = read(content, columns={"title": "naam", "abstract": "Tekst"})
+        assert (paper.title, paper.abstract) == ("A", "B")
+
+
+def test_markup_goes_but_mathematics_stays(read):
+    record = {"title": "CO<inf>2</inf> &amp;amp; <i>E. coli</i>", "abstract": "If a<b>c\u0000 & d"}
+    [paper] = read(json.dumps(record))
+    assert (paper.title, paper.abstract) == ("CO2 & E. coli", "If a<b>c & d")
+
+
+@pytest.mark.parametrize("url", ["javascript:alert(1)", "data:text/html,x", "file:///a", "//a.test"])
+def test_only_web_links_are_kept(read, url):
+    assert read(json.dumps({"title": "A", "url": url}))[0].url == ""
