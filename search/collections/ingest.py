@@ -19,6 +19,7 @@ from search.models import Collection, IngestRecord
 from search.readers.formats import check_chosen_columns, read_path
 from search.readers.limits import UnreadableFileError
 from search.readers.records import Deleted, Entry, ReadOptions
+from search.readers.text import one_line
 
 Publishing = Callable[[], AbstractContextManager[object]]
 
@@ -62,7 +63,7 @@ def ingest(
     options, filters = options or ReadOptions(), filters or Filters()
     paths = [Path(path) for path in paths]
     sizes = [path.stat().st_size if path.is_file() else 0 for path in paths]
-    origin = ", ".join(path.name for path in paths)
+    origin = one_line(", ".join(path.name for path in paths))
 
     check_chosen_columns(paths, options)
     with ingesting(name, origin, language, progress, publishing) as work:

@@ -98,7 +98,12 @@ def _comma_parts(text: str) -> list[str]:
     """The pieces between commas, each with any "Jr." that follows it."""
     parts: list[str] = []
     for part in filter(None, map(str.strip, re.split(r"(?<!\\),", text))):
-        if parts and SUFFIX.fullmatch(part) and not INITIALS_LIKE_A_SUFFIX.fullmatch(f"{parts[-1]}, {part}"):
+        if (
+            parts
+            and "," not in parts[-1]
+            and SUFFIX.fullmatch(part)
+            and not INITIALS_LIKE_A_SUFFIX.fullmatch(f"{parts[-1]}, {part}")
+        ):
             parts[-1] += f", {part}"
         else:
             parts.append(part)
@@ -113,7 +118,7 @@ def _split_commas(text: str) -> list[str]:
         return [", ".join(pair) for pair in pairs]
     names: list[str] = []
     for part in parts:
-        if names and _are_initials(part.split(",")[0]):
+        if names and names[-1].count(",") < 2 and _are_initials(part.split(",")[0]):
             names[-1] += f", {part}"
         else:
             names.append(part)

@@ -15,8 +15,11 @@ from search.readers.columns import split_categories
 from search.readers.records import Entry, ReadOptions, Record, Skipped
 from search.readers.sources import Source
 
+STRING_CHARACTERS = 2000  # Strings made of strings could otherwise grow without bound.
 BLOCK_START = re.compile(r"\ufeff?\s*@\s*[A-Za-z][A-Za-z ]*[{(]")
-ESCAPE = re.compile(r"\\([%&#_${}])|(\\textbackslash|\\text[a-z]+\b(?!\{[^}]))|[{}]")
+ESCAPE = re.compile(r"\\([%&#_${}])|(\\text[a-z]+\b(?!\{[^}]))|[{}]")
+# The \text... commands that exports use and pylatexenc lacks.
+SIGNS = {"less": "<", "greater": ">", "bar": "|", "underscore": "_", "quotedbl": '"'}
 TEXT_STYLE = re.compile(r"\\(?:emph|text(?:it|bf|sc|tt|rm|sf|sl|su(?:per|b)script)|url|mbox)(?={)")
 
 # A broken entry is reported as skipped; the parser need not log it too.
@@ -31,10 +34,9 @@ def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
             if isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
                 block = block.ignore_error_block  # A repeated field or key: the rest is sound.
             if isinstance(block, model.String):
-                strings[block.key.lower()] = _value(block.value, strings, where)
+                strings[block.key.lower()] = _value(block.value, strings, where)[:STRING_CHARACTERS]
             elif isinstance(block, model.Entry):
-                fields = {f.key.lower(): _value(f.value, strings, where) for f in block.fields}
-                yield _record(where, block.key, fields)
+                yield _record(where, block, strings)
             elif isinstance(block, model.ParsingFailedBlock):
                 if is_last and not chunk.rstrip().endswith("\n}") and _is_open(chunk):
                     raise limits.truncated(where)
@@ -49,7 +51,7 @@ def _chunks(source: Source) -> Iterator[tuple[int, str, bool]]:
     """The text from each line that starts a block to the next, and whether it is the last."""
     lines: list[str] = []
     start, size = 1, 0
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in _lines(source):
         if "@" in line and BLOCK_START.match(line):
             yield start, "".join(lines), False
             lines, start, size = [], number, 0
@@ -60,6 +62,15 @@ def _chunks(source: Source) -> Iterator[tuple[int, str, bool]]:
             raise limits.oversized(source.line(start))
         lines.append("\n" if re.match(r"\s*%\s*(@|[\w-]+\s*=)", line) else line)
     yield start, "".join(lines), True
+
+
+def _lines(source: Source) -> Iterator[tuple[int, str]]:
+    """IEEE Xplore starts each entry on the line that ends the one before."""
+    for number, line in enumerate(source.lines(), 1):
+        for piece in (
+            re.split(r"(?<=\})(?=@[A-Za-z]+\{[^\s{}]*,\s*$)", line) if "}@" in line else [line]
+        ):
+            yield number, piece
 
 
 def _value(written: str, strings: dict[str, str], where: str) -> str:
@@ -86,16 +97,20 @@ def _concatenated(written: str) -> list[str]:
     return [*parts, written[start:]]
 
 
-def _record(where: str, key: str, fields: dict[str, str]) -> Record:
+def _record(where: str, entry: model.Entry, strings: dict[str, str]) -> Record:
+    fields = {field.key.lower(): field.value for field in entry.fields}
+
     def get(*names: str) -> str:
-        return next((fields[name] for name in names if fields.get(name)), "")
+        return next(
+            filter(None, (_value(fields.get(name, ""), strings, where) for name in names)), ""
+        )
 
     month = get("month")
     in_parts = f"{get('year')}-{month}" if month.isdigit() else f"{month} {get('year')}"
     cited_as = re.search(r"arXiv:\S+|(?<=^abs/)\S+", get("journal", "note") + " " + get("volume"))
     return Record(
         where,
-        id=key,
+        id=entry.key,
         title=_prose(get("title")),
         authors=get("author"),
         abstract=_prose(get("abstract")),
@@ -123,6 +138,10 @@ def _prose(text: str) -> str:
 
 
 def _plain(text: str) -> str:
+    # Zotero escapes the LaTeX that is already in an abstract.
+    text = re.sub(r"\{\\textbackslash\}|\\textbackslash(?:\{\})?", r"\\", text).replace(
+        "\\\\%", "%"
+    )
     text = decode_accents(TEXT_STYLE.sub("", text))
     return ESCAPE.sub(lambda match: _symbol(match[2]) if match[2] else match[1] or "", text)
 
@@ -131,4 +150,4 @@ def _plain(text: str) -> str:
 def _symbol(command: str) -> str:
     from pylatexenc.latex2text import LatexNodes2Text  # Slow to import, and seldom needed.
 
-    return str(LatexNodes2Text().latex_to_text(command)) or f"{command} "
+    return SIGNS.get(command[5:]) or str(LatexNodes2Text().latex_to_text(command)) or f"{command} "

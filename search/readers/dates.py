@@ -2,7 +2,6 @@
 
 import datetime
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -11,6 +10,7 @@ SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 
 YEAR = r"(1[0-9]{3}|2[01][0-9]{2})"
 YEAR_FIRST = re.compile(YEAR + r"(?:[-/.年] ?(\d\d?)(?:[-/.月] ?(\d\d?))?)(?!\d)")
+GROUPED_YEAR = re.compile(r"^([12])[,.'\s](\d{3})(?:[,.]0+)?$")
 COMPACT = re.compile(YEAR + r"([01]\d)([0-3]\d)(?!\d)")
 YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)")
 MONTH_YEAR = re.compile(r"(\d\d?)[-/.]" + YEAR + "$")
@@ -25,7 +25,7 @@ def parse_date(text: str, order: str = "") -> tuple[str, str]:
 
     `order` is "dmy" or "mdy", if it is known how to read a date such as 01/02/2024.
     """
-    spelled = text.strip().lower()
+    spelled = GROUPED_YEAR.sub(r"\1\2", text.strip().lower())
     if spelled in ABSENT:
         return "", ""
     if match := YEAR_FIRST.match(spelled) or COMPACT.match(spelled):
@@ -46,14 +46,11 @@ def is_iso(text: str) -> bool:
     return bool(text) and parse_date(text)[0] == text
 
 
-def infer_order(texts: Iterable[str]) -> str:
-    """Whether a column puts days or months first, if its dates agree on that."""
-    matches = [match for text in texts if (match := YEAR_LAST.match(text))]
-    day_first = any(int(match[1]) > 12 for match in matches)
-    month_first = any(int(match[3]) > 12 for match in matches)
-    if day_first == month_first:
-        return ""
-    return "dmy" if day_first else "mdy"
+def order_shown(text: str) -> str | None:
+    """The order that a date such as 25/02/2024 shows; "" if it could be either; else None."""
+    if not (match := YEAR_LAST.match(text.strip())):
+        return None
+    return "dmy" if int(match[1]) > 12 else "mdy" if int(match[3]) > 12 else ""
 
 
 def with_year(date: str, year: str) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from search.readers import articles, atom, bibtex, json_records, oai, spreadsheets, tagged
 from search.readers.columns import ColumnsError, simple
+from search.readers.date_order import with_date_order
 from search.readers.limits import UnreadableFileError
-from search.readers.records import Entry, ReadOptions, Record, Skipped
+from search.readers.records import Entry, ReadOptions, Skipped
 from search.readers.sources import NotTextError, Source, open_sources
 
 KNOWN_FORMATS = "JSON Lines, XML (<article>, OAI-PMH or Atom), BibTeX, RIS, CSV, TSV or XLSX"
@@ -38,7 +39,7 @@ XML_FORMATS = {
 SIGNS = {
     r"^[ \t]*(\{\s*[\"}]|\[\s*[\[{\]])": JSON,
     r"^[ \t]*@\s*[A-Za-z][A-Za-z ]*[{(]": Format("BibTeX", bibtex.read),
-    r"^[ \t]*(TY|ty)[ \t]{1,3}-": Format("RIS", tagged.read_ris),
+    r"^[ \t]*(TY|ty)\s{1,3}[-–—]": Format("RIS", tagged.read_ris),
     r"^(FN .*\nVR |PT [A-Z]\n)": Format("Web of Science text", tagged.read_web_of_science),
     r"(?i)^(.{0,2000}[,;\t|])?\"?(title|abstract)\"?([,;\t|]|$)": TABLE,
 }
@@ -100,10 +101,7 @@ def check_chosen_columns(paths: Sequence[Path], options: ReadOptions) -> None:
 
 
 def read_entries(format: Format, source: Source, options: ReadOptions) -> Iterator[Entry]:
-    for entry in format.read(source, options):
-        if options.date_order and isinstance(entry, Record):
-            entry.date_order = options.date_order
-        yield entry
+    return with_date_order(format.read(source, options), options.date_order)
 
 
 def _entries(source: Source, options: ReadOptions) -> Iterator[Entry]:

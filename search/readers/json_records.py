@@ -50,14 +50,19 @@ def key_names(source: Source, options: ReadOptions) -> list[str]:
 
 def _values(source: Source) -> Iterator[tuple[str, Any]]:
     """Each record with its place, whether the file has one on each line or is one document."""
-    one_document = re.match(r"\s*(\[|\{\s*\n|\{\s*\"(meta|results)\")", source.opening)
-    for where, value in _document(source) if one_document else _lines(source):
+    for where, value in _document(source) if _is_one_document(source) else _lines(source):
         if isinstance(value, dict) and "title" not in value and "abstract" not in value:
             value = next((value[key] for key in WRAPPERS if _is_records(value.get(key))), value)
         if _is_records(value):
             yield from _numbered(where, value)
         else:
             yield where, value
+
+
+def _is_one_document(source: Source) -> bool:
+    if re.search(r"\}[ \t]*\n\s*\{", source.opening):  # Objects with no comma between them.
+        return False
+    return bool(re.search(r'(?m)^[ \t]*(\[|\{ *$|\{ *"(meta|results)")', source.opening))
 
 
 def _is_records(value: Any) -> bool:

@@ -60,8 +60,7 @@ def to_paper(record: Record, date: str) -> Paper:
     abstract = clean_text(record.abstract)
     if len(abstract) < 30 and abstract.lower() in NO_ABSTRACT:
         abstract = ""
-    # Ids go into TREC runs and qrels, whose fields are separated by spaces.
-    paper_id = one_line(record.id).replace(" ", "_")
+    paper_id = one_line(record.id)
     doi = identifiers.doi(record.doi, paper_id, record.url)
     arxiv = identifiers.arxiv_id(record.arxiv, paper_id, record.url, record.doi)
     url = identifiers.web_address(record.url)

@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from search.readers import limits
 from search.readers.limits import UnreadableFileError
+from search.readers.text import one_line
 
 HEAD_BYTES = 2**21
 ZIP_MAGIC = b"PK\x03\x04"
@@ -146,6 +147,7 @@ def _members(name: str, file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
 def _unpack(
     name: str, file: IO[bytes], encoding: str, position: Callable[[], int], in_archive: bool
 ) -> Source:
+    name = one_line(name)
     stream = io.BufferedReader(_Guard(name, file, position), HEAD_BYTES)
     head = stream.peek()
     for magic, decompress in DECOMPRESSORS.items():

@@ -3,16 +3,14 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
 
 from search.readers import columns
 from search.readers.columns import ColumnsError
-from search.readers.dates import infer_order, with_year
+from search.readers.dates import with_year
 from search.readers.records import Entry, ReadOptions, Record, Skipped
 from search.readers.sources import Source
 from search.readers.tables import Row, Table, open_tables
 
-DATE_ORDER_ROWS = 200
 PYTHON_LIST = re.compile(r"\[(?:(?:'[^']*'|\"[^\"]*\")(?:, ?|(?=\])))*\]")
 
 
@@ -36,15 +34,16 @@ def _tables(source: Source, options: ReadOptions) -> list[Table]:
 
 
 def _records(table: Table, positions: dict[str, list[int]]) -> Iterator[Entry]:
-    first = list(islice(table.rows, DATE_ORDER_ROWS))
-    order = infer_order(_cell(row, positions["date"]) for row in first)
     years = [at for at in positions["date"] if columns.simple(table.columns[at]) in columns.YEARS]
 
-    for row in chain(first, table.rows):
+    for row in table.rows:
         if row.fault:
             yield Skipped(row.where, row.fault)
             continue
         cell = {field: _cell(row, at) for field, at in positions.items()}
+        if cell["title"].lower() in ("total", "totals", "sum") and not cell["abstract"]:
+            yield Skipped(row.where, "it is a row of totals")
+            continue
         categories = cell["categories"]
         yield Record(
             row.where,
@@ -57,7 +56,6 @@ def _records(table: Table, positions: dict[str, list[int]]) -> Iterator[Entry]:
             url=cell["url"],
             doi=cell["doi"],
             arxiv=cell["arxiv"],
-            date_order=order,
         )
 
 

@@ -15,6 +15,7 @@ from search.readers.sources import Source, open_sources, open_zip
 
 SEPARATORS = "\t,;|"
 HEADER_SEARCH_ROWS = 50
+FENCES = {"```", "```csv", "```tsv"}
 
 HeaderTest = Callable[[Sequence[str]], bool]
 NumberedCells = Iterator[tuple[int, list[str]]]
@@ -94,7 +95,8 @@ def _rows(place: str, columns: list[str], records: NumberedCells) -> Iterator[Ro
 
 
 def _text_table(source: Source, is_header: HeaderTest) -> Table:
-    lines = ((number, line) for number, line in enumerate(source.lines(), 1))
+    # A table pasted from Markdown brings its code fence along.
+    lines = (pair for pair in enumerate(source.lines(), 1) if pair[1].rstrip() not in FENCES)
     first = list(islice((pair for pair in lines if pair[1].strip()), 1))
     first += islice(lines, HEADER_SEARCH_ROWS)
     if not first:

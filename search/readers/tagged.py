@@ -11,7 +11,7 @@ from search.readers.sources import Source
 
 Tags = dict[str, list[str]]
 
-RIS_LINE = re.compile(r"\ufeff?[ \t]*([A-Z][A-Z0-9]|[a-z][a-z0-9](?=  -))[ \t]{1,3}-(?:\s|$)(.*)")
+RIS_LINE = re.compile(r"\ufeff?\s*([A-Z][A-Z0-9]|[a-z][a-z0-9](?=  -))\s{1,3}[-–—](?:\s|$)(.*)")
 WEB_OF_SCIENCE_LINE = re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)(.*)")
 
 

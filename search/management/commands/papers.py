@@ -1,3 +1,5 @@
+import io
+import sys
 from typing import Any
 
 from django.core.management import CommandParser
@@ -14,5 +16,7 @@ class Command(command.Command):
         parser.add_argument("name", metavar="NAME", help="the collection")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")  # Whatever the system's own encoding is.
         for line in json_lines(find_collection(options["name"])):
             self.stdout.write(line)

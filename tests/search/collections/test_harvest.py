@@ -42,7 +42,10 @@ def test_it_follows_the_tokens_on_one_connection_with_pauses(run, arxiv, monkeyp
 def test_the_next_harvest_takes_only_changes_and_deletions(run, arxiv):
     run()
     arxiv.today = "2026-04-01"
-    arxiv.records[:2] = [("2601.00001", "2026-03-05", "Revised"), ("2601.00002", "2026-03-06", None)]
+    arxiv.records[:2] = [
+        ("2601.00001", "2026-03-05", "Revised"),
+        ("2601.00002", "2026-03-06", None),
+    ]
     arxiv.records.append(("2603.00001", "2026-03-07", "Paper 6"))
     assert run() == {"added": 1, "updated": 1, "deleted": 1}
     assert arxiv.queries[3]["from"] == "2026-03-01"

@@ -56,9 +56,21 @@ def test_a_corrected_record_updates_its_paper_and_keeps_what_it_omits(add):
 @pytest.mark.parametrize(
     ("mark", "first", "second"),
     [
-        ("arXiv id", {"id": "2101.00001"}, {"title": "X", "url": "http://arxiv.org/abs/2101.00001v2"}),
-        ("DOI", {"doi": "10.5555/AB"}, {"title": "X", "id": "b", "doi": "https://doi.org/10.5555/ab"}),
-        ("title and authors", {"id": "a"}, {"title": "SORTING: fast.", "authors": "Lee, A.; Muller, Z."}),
+        (
+            "arXiv id",
+            {"id": "2101.00001"},
+            {"title": "X", "url": "http://arxiv.org/abs/2101.00001v2"},
+        ),
+        (
+            "DOI",
+            {"doi": "10.5555/AB"},
+            {"title": "X", "id": "b", "doi": "https://doi.org/10.5555/ab"},
+        ),
+        (
+            "title and authors",
+            {"id": "a"},
+            {"title": "SORTING: fast.", "authors": "Lee, A.; Muller, Z."},
+        ),
     ],
 )
 def test_a_duplicate_from_another_source_is_named_and_overwrites_nothing(add, mark, first, second):
@@ -146,7 +158,10 @@ def test_filters_choose_by_category_and_date(add):
         record("cs.IR", "2021-01-01"),
         record("cs.IR", ""),
     ]
-    assert add(*records, filters=Filters.typed("cs", "2019-06", "2020")) == {"added": 2, "filtered": 3}
+    assert add(*records, filters=Filters.typed("cs", "2019-06", "2020")) == {
+        "added": 2,
+        "filtered": 3,
+    }
     assert [paper.date for paper in stored().values()] == ["2020-12-31", "2019"]
 
 

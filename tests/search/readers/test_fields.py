@@ -72,7 +72,13 @@ def test_spellings_of_a_day(written):
 
 @pytest.mark.parametrize(
     ("written", "date"),
-    [("2021.0", "2021"), ("2021///", "2021"), ("Spring 2021", "2021"), ("03/2021", "2021-03")],
+    [
+        ("2021.0", "2021"),
+        ("2,021", "2021"),
+        ("2021///", "2021"),
+        ("Spring 2021", "2021"),
+        ("03/2021", "2021-03"),
+    ],
 )
 def test_partial_dates_stay_partial(written, date):
     assert parse_date(written) == (date, "")

@@ -114,7 +114,8 @@ ER
 
 EF""",
     "web of science": "PT\tAU\tAF\tTI\tID\tAB\tC1\tPD\tPY\tUT\n"
-    f'J\tMuller, Z\tMüller, Zoë; van der Berg, Jan\t{TITLE}\tKEYWORD\t{ABSTRACT}\t"open\t\t2021\tWOS:1\t\n',
+    f"J\tMuller, Z\tMüller, Zoë; van der Berg, Jan\t{TITLE}\tKEYWORD\t{ABSTRACT}"
+    '\t"open\t\t2021\tWOS:1\t\n',
     "scopus": "Authors,Author full names,Title,Year,Source title,Abstract\n"
     f'"Müller Z.","Müller, Zoë (123); van der Berg, Jan (456)","{TITLE}",2021,Other,"{ABSTRACT}"\n',
     "ieee": "Document Title,Authors,Publication Title,Publication Year,Abstract\n"
@@ -180,6 +181,41 @@ def test_web_of_science_keywords_are_not_taken_for_an_id(read):
     assert read(FILES["web of science"])[0].id == "WOS:1"
 
 
+def test_bibtex_as_databases_bend_it(read):
+    papers = read(r"""Scopus
+EXPORT DATE: 1 May 2024
+
+@ARTICLE{de Souza2020,
+funding_text 1={x}, title={One}, title={One},
+abstract={Write to a@b.test or @team (soon).
+{\textless}i{\textgreater}E{\textless}/i{\textgreater} 2\texttimes{} 5\textbackslash\%},
+keywords={a},}@INPROCEEDINGS{123,
+  title={Two}, month={3}, year={2020}}
+@article{ WOS:1,
+Title = {{Three}}, Year = {{2020}}, Month = {{JAN 15}}, DOI = {{10.5555/a\_b}},
+}
+@comment{jabref-meta: databaseType:bibtex;}
+@misc{, title = "Four", journal = {arXiv preprint arXiv:2101.00001}}
+""")
+    assert [(paper.id, paper.title, paper.date) for paper in papers] == [
+        ("de Souza2020", "One", ""),
+        ("123", "Two", "2020-03"),
+        ("WOS:1", "Three", "2020-01-15"),
+        ("", "Four", ""),
+    ]
+    assert papers[0].abstract == "Write to a@b.test or @team (soon). E 2× 5%"
+    assert (papers[2].doi, papers[3].arxiv) == ("10.5555/a_b", "2101.00001")
+
+
+def test_ris_pasted_from_a_word_processor_loses_nothing(read):
+    [paper] = read("TY  - JOUR\nTI\u00a0\u00a0- One\nAB  – Text\nER  -\n")
+    assert (paper.title, paper.abstract) == ("One", "Text")
+
+
+def test_a_row_of_totals_is_not_a_paper(read):
+    assert [paper.title for paper in read("title,cited\nOne,3\nTotal,3\n")] == ["One"]
+
+
 def test_articles_need_no_root_element(read):
     assert len(read(FILES["article"] * 3)) == 3
 
@@ -189,7 +225,9 @@ def test_an_abstract_that_quotes_another_format_does_not_mislead(read):
     assert paper.title == "On BibTeX"
 
 
-@pytest.mark.parametrize("title", ["主题模型与检索", "Тематические модели", "نموذج‌ها", "RamÃ­rez ±§¶×÷"])
+@pytest.mark.parametrize(
+    "title", ["主题模型与检索", "Тематические модели", "نموذج‌ها", "RamÃ­rez ±§¶×÷"]
+)
 def test_other_scripts_are_kept(read, title):
     assert read(f"title\n{title}\n")[0].title == title
 
@@ -218,6 +256,8 @@ def test_markup_goes_but_mathematics_stays(read):
     assert (paper.title, paper.abstract) == ("CO2 & E. coli", "If a<b>c & d")
 
 
-@pytest.mark.parametrize("url", ["javascript:alert(1)", "data:text/html,x", "file:///a", "//a.test"])
+@pytest.mark.parametrize(
+    "url", ["javascript:alert(1)", "data:text/html,x", "file:///a", "//a.test"]
+)
 def test_only_web_links_are_kept(read, url):
     assert read(json.dumps({"title": "A", "url": url}))[0].url == ""
