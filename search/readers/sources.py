@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -30,8 +31,9 @@ OTHER_FORMATS = {
     b"Rar!": "a RAR archive. Unpack it first",
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it first",
 }
-# Legacy code pages cannot be told apart on a few names, so only the commonest is a candidate.
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# The first that fits wins, since valid Unicode is no accident however odd it looks. Legacy code
+# pages cannot be told apart on a few names, so only the commonest is a candidate.
+ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
@@ -199,8 +201,13 @@ def _encoding(name: str, head: bytes) -> str:
     end = len(head)
     if end == HEAD_BYTES:
         end = next((at for at in range(end - 4, 0, -4) if head[at] < 0x80), end)
-    match = charset_normalizer.from_bytes(head[:end], cp_isolation=ENCODINGS).best()
-    if match is None:
+    matches = charset_normalizer.from_bytes(head[:end], cp_isolation=ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    if (
+        match is None
+        or "\0" in str(match)[:100]
+        or (match.encoding == "cp1252" and match.chaos > 0.2)
+    ):
         raise NotTextError(
             f"{name} is not text in the UTF-8, UTF-16 or Windows-1252 encoding. Save it as UTF-8."
         )

@@ -226,7 +226,7 @@ def test_an_abstract_that_quotes_another_format_does_not_mislead(read):
 
 
 @pytest.mark.parametrize(
-    "title", ["主题模型与检索", "Тематические модели", "نموذج‌ها", "RamÃ­rez ±§¶×÷"]
+    "title", ["主题模型与检索", "Тематические модели", "نموذج‌ها", "RamÃ­rez ±§¶×÷", "At −2.25"]
 )
 def test_other_scripts_are_kept(read, title):
     assert read(f"title\n{title}\n")[0].title == title
