@@ -13,6 +13,7 @@ from search.pages.build import build_page
 from search.pages.render import render_page
 
 from search.pages.frame import Frame
+from search.pages.typesetting import typeset
 from studies import searching
 from studies.models import RunStep
 from studies.participant.frame import run_context, storage_scope
@@ -62,7 +63,10 @@ def _answers(request: HttpRequest, step: RunStep) -> Context:
     index = system_of(step.run.version, step.system).index
     docs = map(index.find_id, searching.saved_papers(search_step))
     papers = [index.paper(doc) for doc in docs if doc is not None]
-    return {"notes": search_step.notes, "papers": papers}
+    shown = [
+        (paper, typeset(paper.title).html(), typeset(paper.abstract).html()) for paper in papers
+    ]
+    return {"notes": search_step.notes, "papers": shown}
 
 
 def _search_fragment(request: HttpRequest, step: RunStep) -> SafeString:
