@@ -5,6 +5,7 @@ already, with the columns `measure` and `value`.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,6 +67,7 @@ def read_data_file(path: Path, design: Design | None = None, decimal: str = "") 
     )
     systems = keys["system"].unique().tolist()
     _check_systems(sheet, systems)
+    _note_rare_systems(keys, notes)
     design = design or _design_of(keys, sheet)
     if design == "between":
         keys["participant"] = keys.groupby(["participant", "system"], sort=False).ngroup()
@@ -82,7 +84,7 @@ def read_data_file(path: Path, design: Design | None = None, decimal: str = "") 
 
 
 def _name_key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def _id_key(name: str) -> str:
@@ -125,6 +127,15 @@ def _check_systems(sheet: Sheet, systems: list[str]) -> None:
         raise UserError(
             f"A comparison needs 2 to {MAX_SYSTEMS} systems, and the system column of {sheet.name} "
             f"has {len(systems)}: {', '.join(name[:40] for name in systems[: MAX_SYSTEMS + 1])}."
+        )
+
+
+def _note_rare_systems(keys: pd.DataFrame, notes: list[str]) -> None:
+    counts = keys.groupby("system", sort=False)["participant"].nunique()
+    for system, count in counts[4 * counts <= counts.max()].items():
+        notes.append(
+            f"Only {count} of the participants used “{system}”. If that is a misspelling, "
+            "correct it: it now counts as a system of its own."
         )
 
 

@@ -15,6 +15,8 @@ from analysis.stats.layout import Sample, basis_beyond, basis_of, nuisance_terms
 from analysis.stats.ranks import Floats, Integers
 from analysis.stats.results import CrossCheck, Design, Measure, ModelContrast
 
+MAX_PARTICIPANTS = 5_000
+
 MODELS = {
     "within": "Linear mixed model of system, period and task (participants as random intercepts)",
     "between": "Linear model of system and task",
@@ -27,6 +29,8 @@ def cross_check(
     def failed(problem: str) -> CrossCheck:
         return CrossCheck(measure, MODELS[design], problem=problem)
 
+    if len(sample.values) > MAX_PARTICIPANTS:
+        return failed(f"The model is fitted for at most {MAX_PARTICIPANTS:,} participants.")
     people, used = np.nonzero(~np.isnan(sample.values))
     values, present = sample.values[people, used], np.unique(used)
     if len(present) < 2:

@@ -17,6 +17,12 @@ from analysis.stats.wording import (
 )
 
 
+class Strong(str):
+    """A cell that is set in bold."""
+
+    is_strong = True
+
+
 @dataclass(frozen=True)
 class Table:
     """A row's first cell is its heading. A cell may have several lines."""
@@ -101,7 +107,9 @@ def model_table(analysis: Analysis) -> Table:
 
 def _comparison_row(comparison: Comparison) -> tuple[str, ...]:
     summaries = comparison.summaries
-    winner = f"\n{comparison.higher} higher" if comparison.significant else ""
+    verdict = format_p(comparison.p_holm)
+    if comparison.significant:
+        verdict = Strong(f"{verdict}\n{comparison.higher} higher")
     return (
         f"{comparison.measure.title}\n{left_out(comparison)}".strip(),
         "\n".join(s.system for s in summaries),
@@ -111,7 +119,7 @@ def _comparison_row(comparison: Comparison) -> tuple[str, ...]:
         _shift(comparison, "\n"),
         format_correlation(comparison.rank_biserial),
         format_p(comparison.p),
-        format_p(comparison.p_holm) + winner,
+        verdict,
     )
 
 

@@ -82,7 +82,7 @@ def headline(analysis: Analysis) -> str:
     by_claim: dict[str, list[str]] = {}
     for comparison in found:
         by_claim.setdefault(_claim(comparison), []).append(comparison.measure.title)
-    claims = [f"{claim} on {_listed(measures)}." for claim, measures in by_claim.items()]
+    claims = [f"{claim} on {listed(measures)}." for claim, measures in by_claim.items()]
     if open_count := len(analysis.primary) - len(found):
         others = "comparison is" if open_count == 1 else f"{open_count} comparisons are"
         claims.append(f"The other {others} inconclusive.")
@@ -124,7 +124,7 @@ def footnotes(comparisons: Sequence[Comparison]) -> list[str]:
     general = {note for note, rows in notes.items() if len(rows) == len(comparisons)}
     general.update(tests if len(tests) == 1 else ())
     return [
-        note if note in general else f"{_listed(rows)}: {note}"
+        note if note in general else f"{listed(rows)}: {note}"
         for note, rows in (tests | notes).items()
     ]
 
@@ -170,5 +170,5 @@ def _is_point(effect: Effect) -> bool:
     return effect.ci is not None and effect.ci[0] == effect.ci[1]
 
 
-def _listed(names: list[str]) -> str:
+def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

@@ -36,10 +36,10 @@ class GradingSummary:
     @property
     def text(self) -> str:
         if not self.marked:
-            return f"None of the {_counted(self.answers, 'written answer')} has been marked."
+            return f"None of the {counted(self.answers, 'written answer')} has been marked."
         sentences = [
-            f"{_counted(self.graders, 'grader')} marked {self.marked} of "
-            f"{_counted(self.answers, 'written answer')}, with no sight of system, participant, "
+            f"{counted(self.graders, 'grader')} marked {self.marked:,} of "
+            f"{counted(self.answers, 'written answer')}, with no sight of system, participant, "
             "period or time."
         ]
         if agreement := self.agreement:
@@ -47,11 +47,11 @@ class GradingSummary:
             if agreement.value is not None:
                 value = f"{agreement.value:.2f}"
             sentences.append(
-                f"On the first marks of {_counted(agreement.n, 'answer')}, {agreement.name} was "
+                f"On the first marks of {counted(agreement.n, 'answer')}, {agreement.name} was "
                 f"{value}. Disagreements: {self.settled} settled, {self.unsettled} open."
             )
         if self.redacted:
-            sentences.append(f"An owner redacted {_counted(self.redacted, 'answer')}.")
+            sentences.append(f"An owner redacted {counted(self.redacted, 'answer')}.")
         return " ".join(sentences)
 
 
@@ -84,5 +84,5 @@ def _agreement(shared: list[dict[int, int]]) -> Agreement | None:
     return Agreement("Krippendorff’s ordinal alpha", alpha, len(rows))
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -119,3 +119,7 @@ def test_too_large_a_table_is_refused(read, monkeypatch):
     monkeypatch.setattr("analysis.planning.sheet.MAX_CELLS", 9)
     with pytest.raises(UserError, match="more than 9 cells"):
         read(CLEAN)
+
+
+def test_a_misspelt_system_is_pointed_out(read):
+    assert "“Nwe”" in read(CLEAN + "p3,New,1\np4,New,1\np3,Nwe,2").notes[0]
