@@ -11,7 +11,6 @@ from django.conf import settings
 from django.db import router
 from django.db.models import ProtectedError
 from django.db.models.deletion import Collector
-from filelock import FileLock, Timeout
 
 from jobs.errors import UserError
 from jobs.progress import Progress, silent
@@ -53,6 +52,8 @@ def work_path(name: str, kind: str) -> Path:
 @contextmanager
 def exclusively(path: Path, waiting_for: str, progress: Progress = silent) -> Iterator[None]:
     """Holds a lock among processes, which dies with the process that has it."""
+    from filelock import FileLock, Timeout  # Slow to import, and a search needs no lock.
+
     lock = FileLock(path)
     while True:
         try:

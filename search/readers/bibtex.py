@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
+from pylatexenc.latex2text import LatexNodes2Text
 
 from lda.text.latex import FORMULA, decode_accents
 from search.readers import limits
@@ -148,6 +149,4 @@ def _plain(text: str) -> str:
 
 @lru_cache(maxsize=1000)
 def _symbol(command: str) -> str:
-    from pylatexenc.latex2text import LatexNodes2Text  # Slow to import, and seldom needed.
-
     return SIGNS.get(command[5:]) or str(LatexNodes2Text().latex_to_text(command)) or f"{command} "

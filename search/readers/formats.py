@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from search.readers import articles, atom, bibtex, json_records, oai, spreadsheets, tagged
+from search.readers import articles, atom, json_records, oai, spreadsheets, tagged
 from search.readers.columns import ColumnsError, simple
 from search.readers.date_order import with_date_order
 from search.readers.limits import UnreadableFileError
@@ -28,6 +28,12 @@ class Format:
     columns: Callable[[Source, ReadOptions], list[str]] = lambda source, options: []
 
 
+def _read_bibtex(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    from search.readers import bibtex  # Its parser is slow to import.
+
+    return bibtex.read(source, options)
+
+
 TABLE = Format("Table", spreadsheets.read, spreadsheets.column_names)
 JSON = Format("JSON", json_records.read, json_records.key_names)
 XML_FORMATS = {
@@ -38,7 +44,7 @@ XML_FORMATS = {
 # An abstract may quote anything, so the format whose sign comes first wins.
 SIGNS = {
     r"^[ \t]*(\{\s*[\"}]|\[\s*[\[{\]])": JSON,
-    r"^[ \t]*@\s*[A-Za-z][A-Za-z ]*[{(]": Format("BibTeX", bibtex.read),
+    r"^[ \t]*@\s*[A-Za-z][A-Za-z ]*[{(]": Format("BibTeX", _read_bibtex),
     r"^[ \t]*(TY|ty)\s{1,3}[-–—]": Format("RIS", tagged.read_ris),
     r"^(FN .*\nVR |PT [A-Z]\n)": Format("Web of Science text", tagged.read_web_of_science),
     r"(?i)^(.{0,2000}[,;\t|])?\"?(title|abstract)\"?([,;\t|]|$)": TABLE,
