@@ -37,6 +37,8 @@ HELP_FLAGS = {"-h", "--help"}
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "berrypick.settings")
+    # Idle BLAS threads spin, which doubles what a search costs and gains nothing here.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
     try:
         _set_up()

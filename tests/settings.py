@@ -13,7 +13,7 @@ os.environ["BERRYPICK_ARXIV_URL"] = "http://127.0.0.1:9/oai"
 atexit.register(shutil.rmtree, os.environ["BERRYPICK_HOME"], ignore_errors=True)
 
 from berrypick.settings import *  # noqa: E402, F403
-from berrypick.settings import DATABASES, HOME  # noqa: E402
+from berrypick.settings import DATABASES, HOME, INSTALLED_APPS  # noqa: E402
 
 # A file, not memory, so that threads lock it as they do in a real server.
 if "sqlite" in DATABASES["default"]["ENGINE"]:
@@ -23,3 +23,5 @@ DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Look static files up on demand: every test client would otherwise list them all.
 WHITENOISE_AUTOREFRESH = True
+# Django's live server answers for static files itself, and finds them only through this app.
+INSTALLED_APPS = [*INSTALLED_APPS, "django.contrib.staticfiles"]
