@@ -8,13 +8,21 @@ urlpatterns = [
     path("collections/<int:pk>/models/", comparing.compare, name="model-list"),
     path("collections/<int:pk>/models/plot.svg", comparing.plot, name="model-list-plot"),
     path("collections/<int:pk>/models/jobs/", comparing.training_jobs, name="model-jobs"),
-    path("models/<int:pk>/", topics.topic_list, name="model-detail"),
-    path("models/<int:pk>/topics/<int:number>/", topics.topic_detail, name="topic-detail"),
-    path("models/<int:pk>/topics/<int:number>/edit/", topics.edit_topic, name="topic-edit"),
-    path("models/<int:pk>/paper/", topics.paper, name="model-paper"),
-    path("models/<int:pk>/quality/", models.quality, name="model-quality"),
-    path("models/<int:pk>/downloads/", models.download_list, name="model-downloads"),
-    path("models/<int:pk>/downloads/<str:name>", models.download, name="model-download"),
-    path("models/<int:pk>/use/", models.use, name="model-use"),
-    path("models/<int:pk>/delete/", models.delete, name="model-delete"),
+    path("collections/models/<int:pk>/", topics.topic_list, name="model-detail"),
+    path(
+        "collections/models/<int:pk>/topics/<int:number>/", topics.topic_detail, name="topic-detail"
+    ),
+    path(
+        "collections/models/<int:pk>/topics/<int:number>/edit/",
+        topics.edit_topic,
+        name="topic-edit",
+    ),
+    path("collections/models/<int:pk>/paper/", topics.paper, name="model-paper"),
+    path("collections/models/<int:pk>/quality/", models.quality, name="model-quality"),
+    path("collections/models/<int:pk>/downloads/", models.download_list, name="model-downloads"),
+    path(
+        "collections/models/<int:pk>/downloads/<str:name>", models.download, name="model-download"
+    ),
+    path("collections/models/<int:pk>/use/", models.use, name="model-use"),
+    path("collections/models/<int:pk>/delete/", models.delete, name="model-delete"),
 ]

@@ -20,6 +20,9 @@ from jobs.errors import UserError
 FORMAT = 1
 MANIFEST = "manifest.json"
 
+# Smaller files are read whole: a mapping holds a file descriptor, and some systems allow only 256.
+_MAPPED_FROM = 1 << 20
+
 Array = NDArray[Any]
 
 
@@ -80,13 +83,13 @@ def offsets_of(sizes: Array) -> Array:
 
 
 class Folder:
-    """Reads a finished folder. Nothing is loaded before it is touched."""
+    """Reads a finished folder. No part of a large file is loaded before it is touched."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
             self.manifest: dict[str, Any] = json.loads((path / MANIFEST).read_bytes())
-        except (OSError, ValueError) as error:
+        except (FileNotFoundError, ValueError) as error:
             raise self._damaged(MANIFEST) from error
         if self.manifest["format"] > FORMAT:
             raise UserError(
@@ -95,11 +98,13 @@ class Folder:
             )
 
     def array(self, name: str) -> Array:
+        path = self.path / f"{name}.npy"
         try:
-            # The plain view skips np.memmap's bookkeeping on every slice.
-            return np.asarray(np.load(self.path / f"{name}.npy", mmap_mode="r"))
-        except (OSError, ValueError, EOFError) as error:
-            raise self._damaged(f"{name}.npy") from error
+            values = np.load(path, mmap_mode="r" if path.stat().st_size >= _MAPPED_FROM else None)
+        except (FileNotFoundError, ValueError, EOFError) as error:
+            raise self._damaged(path.name) from error
+        values.flags.writeable = False
+        return np.asarray(values)  # A plain view skips np.memmap's bookkeeping on every slice.
 
     def optional_array(self, name: str) -> Array | None:
         return self.array(name) if (self.path / f"{name}.npy").exists() else None
@@ -109,14 +114,13 @@ class Folder:
 
     def strings(self, name: str) -> Strings:
         offsets = self.array(f"{name}.offsets")
-        if offsets[-1] == 0:
-            return Strings(b"", offsets)  # An empty file cannot be mapped.
-        try:
-            with (self.path / f"{name}.txt").open("rb") as file:
-                text = mmap.mmap(file.fileno(), int(offsets[-1]), access=mmap.ACCESS_READ)
-        except (OSError, ValueError) as error:
-            raise self._damaged(f"{name}.txt") from error
-        return Strings(text, offsets)
+        path = self.path / f"{name}.txt"
+        if not path.exists() or path.stat().st_size != offsets[-1]:
+            raise self._damaged(path.name)
+        if offsets[-1] < _MAPPED_FROM:
+            return Strings(path.read_bytes(), offsets)
+        with path.open("rb") as file:
+            return Strings(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), offsets)
 
     def _damaged(self, name: str) -> UserError:
         return UserError(

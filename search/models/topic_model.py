@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from search.index.reader import Index
     from search.topic_models.reader import Model
 
-# An open folder holds a file descriptor for each of its arrays.
+# An open folder holds a file descriptor for each of its large arrays.
 _OPEN_FOLDERS = 8
 
 

@@ -7,6 +7,9 @@ import numpy as np
 
 from jobs.errors import UserError
 from search.models import TopicModel
+from search.pages.typesetting import typeset
+from search.papers import Paper
+from search.store import Array
 from search.topic_models.reader import RELEVANCE
 from search.topic_models.records import check_topic
 
@@ -101,7 +104,7 @@ def describe_topic(
             for term in model.keywords(topic, n_words, relevance)
         ],
         papers=[
-            Entry(index.paper(doc).title, float(model.doc_topic[doc, topic]), index.ids[doc])
+            Entry(plain_title(index.paper(doc)), float(model.doc_topic[doc, topic]), index.ids[doc])
             for doc in model.top_papers[topic, :n]
         ],
         authors=[
@@ -116,6 +119,17 @@ def describe_topic(
     )
 
 
+def describe_areas(record: TopicModel, n: int = 6) -> list[list[Entry]]:
+    """For each super-topic of pachinko allocation, its main topics. Other models have none."""
+    super_sub, labels = record.open().super_sub, record.labels()
+    areas = () if super_sub is None else super_sub
+    return [_largest_shares(shares, labels)[:n] for shares in areas]
+
+
+def plain_title(paper: Paper) -> str:
+    return typeset(paper.title).plain or paper.id
+
+
 def find_paper(record: TopicModel, id_or_title: str) -> int:
     index = record.index.open()
     doc = index.find_id(id_or_title.strip())
@@ -128,7 +142,10 @@ def find_paper(record: TopicModel, id_or_title: str) -> int:
 
 def paper_mixture(record: TopicModel, doc: int) -> list[Entry]:
     """The topics that make up a paper (Figure 30), largest first, down to one percent."""
-    shares, labels = record.open().doc_topic[doc], record.labels()
+    return _largest_shares(record.open().doc_topic[doc], record.labels())
+
+
+def _largest_shares(shares: Array, labels: list[str]) -> list[Entry]:
     order = np.argsort(-shares, kind="stable").tolist()
     return [
         Entry(labels[topic], float(shares[topic]), topic + 1)

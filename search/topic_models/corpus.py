@@ -13,6 +13,8 @@ from search.store import Array
 from search.topic_models.held_out import held_out_papers
 from search.topic_models.settings import TrainingSettings
 
+_LONGEST_WORD = 50
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -26,7 +28,6 @@ class Corpus:
     @classmethod
     def select(cls, index: Index, settings: TrainingSettings) -> "Corpus":
         settings = settings.for_size(len(index))
-        assert settings.min_papers and settings.max_share  # noqa: PT018
         held_out = held_out_papers(index)
         training = np.delete(np.arange(len(index)), held_out)
 
@@ -35,8 +36,8 @@ class Corpus:
         wanted = ~tailored_stop_list(
             paper_counts,
             len(training),
-            min_papers=settings.min_papers,
-            max_share=settings.max_share,
+            min_papers=settings.min_papers or 1,
+            max_share=settings.max_share or 1,
         )
         wanted[[term for term in np.flatnonzero(wanted) if _is_symbol(vocabulary, term)]] = False
         wanted[_terms_of(vocabulary, filler_words(vocabulary.language))] = False
@@ -69,7 +70,7 @@ def authorship(index: Index) -> sparse.csr_matrix:
 
 def _is_symbol(vocabulary: Vocabulary, term: int) -> bool:
     word = vocabulary.display[term]
-    return len(word) < 2 or word.isnumeric()
+    return not 2 <= len(word) <= _LONGEST_WORD or word.isnumeric()
 
 
 def _terms_of(vocabulary: Vocabulary, words: Iterable[str]) -> list[int]:

@@ -71,7 +71,7 @@ def write_arrays(record: TopicModel, file: BinaryIO) -> None:
         topic_term_dists=model.word_topic.T,
         doc_topic_dists=model.doc_topic,
         doc_lengths=np.asarray(counts.sum(axis=1)).ravel(),
-        vocab=np.array([index.vocabulary.display[term][:100] for term in model.terms]),
+        vocab=np.array([index.vocabulary.display[term] for term in model.terms]),
         term_frequency=np.asarray(counts.sum(axis=0)).ravel(),
     )
 

@@ -16,6 +16,7 @@ class TrainingForm(forms.Form):
     """Once valid, ``plans`` holds the settings for each number of topics."""
 
     model = forms.ChoiceField(
+        label="Kind",
         choices=TopicModel.Kind.choices,
         help_text="Correlated topics learn which topics go together, pachinko allocation groups "
         "them into areas, and the author-topic model learns each author's interests.",

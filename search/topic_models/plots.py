@@ -43,6 +43,10 @@ def plot_trace(model: Model) -> bytes:
     axes.plot(sweeps, log_likelihood, color=_ACCENT, marker=".", markersize=4)
     axes.set(xlabel="Sweep", ylabel="Log-likelihood per word")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    # The leap from the random start would flatten the rest, which is what one looks at.
+    later = log_likelihood[len(sweeps) // 10 :]
+    if spread := np.ptp(later):
+        axes.set_ylim(later.min() - spread / 2, later.max() + spread / 10)
     return _svg(figure)
 
 
@@ -74,7 +78,8 @@ def plot_comparison(comparison: Comparison) -> bytes:
 
 
 def _figure(columns: int) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(6, 4) if columns == 1 else (10, 3.8), layout="constrained")
+    figure = Figure(figsize=(6, 4) if columns == 1 else (12, 4.2))
+    figure.set_layout_engine("constrained", w_pad=0.15, h_pad=0.15)
     all_axes = list(figure.subplots(1, columns, squeeze=False)[0])
     for axes in all_axes:
         axes.spines[["top", "right"]].set_visible(False)

@@ -3,7 +3,7 @@
 import shutil
 
 from django.db import transaction
-from django.db.models import ProtectedError, QuerySet, RestrictedError
+from django.db.models import F, ProtectedError, QuerySet, RestrictedError
 from django.utils import timezone
 
 from jobs.errors import UserError
@@ -19,8 +19,8 @@ def models_of(collection: Collection) -> QuerySet[TopicModel]:
 
 
 def latest_model(collection: Collection) -> TopicModel | None:
-    """The model that search uses: the last one trained or chosen, comparisons aside."""
-    return models_of(collection).exclude(chosen=None).order_by("-chosen", "-pk").first()
+    """The model that search uses: the one chosen last or, if none was, the newest."""
+    return models_of(collection).order_by(F("chosen").desc(nulls_last=True), "-pk").first()
 
 
 def find_model(collection: Collection, number: int | None = None) -> TopicModel:
@@ -29,8 +29,7 @@ def find_model(collection: Collection, number: int | None = None) -> TopicModel:
     if record := latest_model(collection) if number is None else rows.filter(pk=number).first():
         return record
     if numbers := ", ".join(str(row.pk) for row in rows.reverse()):
-        wanted = "for search yet" if number is None else number
-        raise UserError(f"{collection.name} has no model {wanted}. Its models are {numbers}.")
+        raise UserError(f"{collection.name} has no model {number}. Its models are {numbers}.")
     raise UserError(f"{collection.name} has no model yet. Run: berrypick train {collection.name}")
 
 

@@ -20,6 +20,8 @@ TOP_PAPERS = 1000
 TOP_AUTHORS = 200
 
 _PAPERS_AT_ONCE = 8192
+# A year with less than this share of the fullest year's papers would plot as noise.
+_THINNEST_YEAR = 0.01
 
 
 def write_model(path: Path, fit: Fit, settings: TrainingSettings) -> None:
@@ -131,9 +133,10 @@ def _roots(doc_topic: Array) -> Iterator[Array]:
 
 
 def _shares_by_year(index: Index, doc_topic: Array) -> tuple[Array, Array]:
-    """The years that have papers, and each topic's mean share in each of them."""
+    """The years that have enough papers, and each topic's mean share in each of them."""
     dated = np.flatnonzero(index.years)
     years, rows, sizes = np.unique(index.years[dated], return_inverse=True, return_counts=True)
     weights = (1 / sizes[rows]).astype(np.float32)
     means = sparse.csr_matrix((weights, (rows, dated)), (len(years), len(index)))
-    return years, means @ doc_topic
+    telling = sizes >= _THINNEST_YEAR * sizes.max(initial=0)
+    return years[telling], means[telling] @ doc_topic

@@ -77,7 +77,14 @@ def _edit(record: TopicModel, number: int | None, label: str | None, hide: bool 
 def _topics(record: TopicModel, n_words: int, relevance: float) -> Output:
     topics = browsing.summarise_topics(record, n_words, relevance)
     lines = [f"{_heading(topic)}\n      {' '.join(topic.words)}" for topic in topics]
-    return {"model": record.summary(), "topics": list(map(asdict, topics))}, lines
+    areas = browsing.describe_areas(record)
+    for number, area in enumerate(areas, 1):
+        lines += ["", f"Area {number}", *_entries(area, ".0%")]
+    return {
+        "model": record.summary(),
+        "topics": list(map(asdict, topics)),
+        "areas": [list(map(asdict, area)) for area in areas],
+    }, lines
 
 
 def _topic(record: TopicModel, number: int, n_words: int, relevance: float) -> Output:
@@ -99,7 +106,7 @@ def _mixture(record: TopicModel, id_or_title: str) -> Output:
     doc = browsing.find_paper(record, id_or_title)
     paper, mixture = record.index.open().paper(doc), browsing.paper_mixture(record, doc)
     result = {"id": paper.id, "title": paper.title, "topics": list(map(asdict, mixture))}
-    return result, [paper.title or paper.id, *_entries(mixture, ".0%")]
+    return result, [browsing.plain_title(paper), *_entries(mixture, ".0%")]
 
 
 def _write_files(record: TopicModel, folder: Path) -> Output:

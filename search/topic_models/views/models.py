@@ -20,7 +20,7 @@ from jobs.errors import UserError
 from search.models import TopicModel
 from search.topic_models import records
 from search.topic_models.arguments import training_command
-from search.topic_models.browsing import summarise_topics
+from search.topic_models.browsing import describe_areas, summarise_topics
 
 _EXTREMES = 5
 
@@ -48,6 +48,7 @@ def quality(request: HttpRequest, pk: int) -> HttpResponse:
         "quality",
         tab="quality",
         extremes={"Most coherent": topics[:n], "Least coherent": topics[::-1][:n]},
+        areas=describe_areas(record),
         command=training_command(record),
         n_terms=len(record.open().terms),
         n_held_out=len(record.open().diagnostic("held_out")),

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from jobs.access import researcher_required
 from jobs.errors import UserError
 from search.models import TopicModel
+from search.pages.typesetting import typeset
 from search.topic_models import browsing, records
 from search.topic_models.forms import BrowsingForm
 from search.topic_models.views.models import get_model, render_tab
@@ -78,13 +79,16 @@ def paper(request: HttpRequest, pk: int) -> HttpResponse:
         doc = browsing.find_paper(record, wanted)
     except UserError as error:
         return render_tab(request, record, "paper", tab="paper", wanted=wanted, problem=error)
+    found = record.index.open().paper(doc)
     return render_tab(
         request,
         record,
         "paper",
         tab="paper",
         wanted=wanted,
-        paper=record.index.open().paper(doc),
+        paper=found,
+        title=typeset(found.title or found.id),
+        abstract=typeset(found.abstract),
         mixture=browsing.paper_mixture(record, doc),
         held_out=doc in record.open().diagnostic("held_out"),
     )

@@ -104,10 +104,10 @@ def test_files_hold_the_model_and_no_formulas(collection_of, tmp_path):
 
 def test_several_counts_are_trained_compared_and_one_chosen(planted, tmp_path):
     two, three = run_json("train", "planted", "--topics", "3,2", "--sweeps", 50)["models"]
-    assert run_json("models", "planted")["in_use"] is None
+    assert run_json("models", "planted")["in_use"] == three["id"]
 
-    listing = run_json("models", "planted", "--use", three["id"], "--plot", tmp_path / "k.svg")
-    assert listing["in_use"] == three["id"]
+    listing = run_json("models", "planted", "--use", two["id"], "--plot", tmp_path / "k.svg")
+    assert listing["in_use"] == two["id"]
     assert listing["models"][0]["perplexity"] > listing["models"][1]["perplexity"]
     assert "Held-out perplexity" in (tmp_path / "k.svg").read_text()
     assert run("models", "planted", "--delete", two["id"]).count("lda") == 1

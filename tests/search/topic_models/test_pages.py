@@ -13,7 +13,7 @@ FORM = {"model": "lda", "normalization": "stem", "sweeps": "30"}
 
 
 def address(route, record):
-    kwargs = {"pk": record.collection.pk if "collections" in str(route.pattern) else record.pk}
+    kwargs = {"pk": record.pk if "/models/<" in str(route.pattern) else record.collection.pk}
     extra = {"number": 1, "name": "topics.csv"}
     kwargs |= {name: extra[name] for name in route.pattern.converters if name in extra}
     return reverse(route.name, kwargs=kwargs)
@@ -38,6 +38,7 @@ def test_training_from_the_page_is_a_job_that_ends_at_the_model(planted, researc
     record = latest_model(planted)
     assert (record.kind, record.settings["stop_words"]) == ("pam", ["galaxy", "orbit"])
     assert researcher_client.get(job_url).url == record.get_absolute_url()
+    assert "Area 2" in researcher_client.get(reverse("model-quality", args=[record.pk])).text
     assert "galaxy orbit" in researcher_client.get(reverse("model-train", args=[planted.pk])).text
 
 
