@@ -1,6 +1,7 @@
 """The authors of a collection. An author is a name: "J. Müller" never absorbs "Jan Müller"."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,12 +17,10 @@ class Authors:
         self.names = folder.strings("author_names")
         self.papers = folder.lists("author_papers")
         self.of_paper = folder.lists("paper_authors")
+        self.by_key = lru_cache(maxsize=1 << 14)(self.keys.find)
 
     def __len__(self) -> int:
         return len(self.keys)
-
-    def by_key(self, key: str) -> int | None:
-        return self.keys.find(key)
 
     def find(self, written: str) -> list[int]:
         """Everyone a name may mean: its bearer first, then the others by number of papers."""

@@ -5,6 +5,7 @@ import json
 from bisect import bisect_left
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 
@@ -64,6 +65,8 @@ class Index:
         self.vector_weights = folder.array("vector_weights")
         self.norms = folder.array("vector_norms")
 
+        self.find_id = lru_cache(maxsize=1 << 14)(self._find_id)
+
     def __len__(self) -> int:
         return len(self.ids)
 
@@ -71,7 +74,7 @@ class Index:
         id_, title, authors, abstract, categories, *rest = json.loads(self._papers[doc])
         return Paper(id_, title, tuple(authors), abstract, tuple(categories), *rest)
 
-    def find_id(self, paper_id: str) -> int | None:
+    def _find_id(self, paper_id: str) -> int | None:
         """The paper with this id or, failing that, with this id in another letter case."""
         order, wanted = self._id_order.data, paper_id.lower()
         start = bisect_left(order, wanted, key=lambda doc: self.ids[doc].lower())

@@ -68,7 +68,7 @@ def authorship(index: Index) -> sparse.csr_matrix:
     )
 
 
-def _is_symbol(vocabulary: Vocabulary, term: int) -> bool:
+def _is_symbol(vocabulary: Vocabulary, term: np.integer) -> bool:
     word = vocabulary.display[term]
     return not 2 <= len(word) <= _LONGEST_WORD or word.isnumeric()
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
@@ -26,19 +27,21 @@ class TrainingSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     model: Literal["lda", "ctm", "pam", "author-topic"] = "lda"
-    topics: int | None = Field(None, ge=2, le=MAX_TOPICS)
-    super_topics: int | None = Field(None, ge=2, le=200)
-    sweeps: int | None = Field(None, ge=1, le=100_000)
-    seed: int = Field(1, ge=0, lt=2**32)
-    threads: int | None = Field(None, ge=1, le=256)
-    alpha: float | None = Field(None, ge=1e-6, le=1000)
-    beta: float | None = Field(None, ge=1e-6, le=1000)
+    topics: int | None = Field(default=None, ge=2, le=MAX_TOPICS)
+    super_topics: int | None = Field(default=None, ge=2, le=200)
+    sweeps: int | None = Field(default=None, ge=1, le=100_000)
+    seed: int = Field(default=1, ge=0, lt=2**32)
+    threads: int | None = Field(default=None, ge=1, le=256)
+    alpha: float | None = Field(default=None, ge=1e-6, le=1000)
+    beta: float | None = Field(default=None, ge=1e-6, le=1000)
 
     normalization: Normalization = "stem"
-    min_papers: int | None = Field(None, ge=1)
-    max_share: float | None = Field(None, gt=0, le=1)
-    stop_words: tuple[str, ...] = Field((), max_length=MAX_LISTED_WORDS)
-    keep_words: tuple[str, ...] = Field(("algorithm", "network"), max_length=MAX_LISTED_WORDS)
+    min_papers: int | None = Field(default=None, ge=1)
+    max_share: float | None = Field(default=None, gt=0, le=1)
+    stop_words: tuple[str, ...] = Field(default=(), max_length=MAX_LISTED_WORDS)
+    keep_words: tuple[str, ...] = Field(
+        default=("algorithm", "network"), max_length=MAX_LISTED_WORDS
+    )
 
     @field_validator("stop_words", "keep_words", mode="before")
     @classmethod
@@ -49,8 +52,8 @@ class TrainingSettings(BaseModel):
     def _fit_the_model(self) -> Self:
         if self.super_topics and self.model != "pam":
             raise ValueError("only the model pam has super-topics")
-        if self.alpha and self.model in ("ctm", "pam"):
-            raise ValueError(f"the model {self.model} learns its own prior, so it takes no alpha")
+        if (self.alpha or self.beta) and self.model in ("ctm", "pam"):
+            raise ValueError(f"the model {self.model} learns its priors, so they cannot be fixed")
         return self
 
     @classmethod
@@ -68,7 +71,7 @@ class TrainingSettings(BaseModel):
     @classmethod
     def for_each_count(cls, topics: str, **choices: Any) -> list[Self]:
         """Settings for each number in "20, 50, 100", or for the default if there is none."""
-        counts = _topic_counts(topics) or [None]
+        counts: Sequence[int | None] = _topic_counts(topics) or (None,)
         return [cls.from_choices(topics=count, **choices) for count in counts]
 
     def for_size(self, n_papers: int) -> Self:
