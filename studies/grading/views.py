@@ -32,9 +32,9 @@ def address(route: str, pile: Pile, *arguments: str, **query: str) -> str:
     return reverse(route, args=[pile.study.slug, *arguments], query={"mode": pile.mode, **query})
 
 
-def show(request: HttpRequest, page: str, pile: Pile, **context: Any) -> HttpResponse:
+def show(request: HttpRequest, name: str, pile: Pile, **context: Any) -> HttpResponse:
     context |= {"study": pile.study, "mode": pile.mode, "grades": GRADES}
-    return render(request, f"studies/grading/{page}.html", context)
+    return render(request, f"studies/grading/{name}.html", context)
 
 
 @never_cache
