@@ -1,0 +1,118 @@
+"""A selection's participants with their measures: the source of the report and of every export."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+from django.db.models import F
+from studies.grading.scores import run_scores
+
+from analysis.measures.catalogue import Entry, catalogue
+from analysis.measures.log import SearchLog, read_log
+from analysis.measures.scores import Scorer
+from analysis.records import Participant, read_participants
+from analysis.selection import Selection
+from jobs.progress import Progress, silent
+from search.models import TopicModel
+from studies.definition.schema import Definition
+from studies.models import Stream
+
+MISSING, NOT_APPLICABLE = "missing", "not applicable"
+
+
+class Observation(NamedTuple):
+    """A row of the tidy table."""
+
+    participant: str
+    system: str
+    task: str
+    period: int
+    measure: str
+    value: float | None
+    absence: str
+    """Why there is no value: `MISSING` or `NOT_APPLICABLE`. Empty if there is one."""
+
+
+@dataclass(frozen=True)
+class Dataset:
+    selection: Selection
+    entries: dict[str, Entry]
+    participants: list[Participant]
+    models: dict[str, TopicModel]
+    """By system."""
+    logs: dict[int, SearchLog]
+    """By step, for the searches that ended."""
+    observations: dict[str, list[Observation]]
+    """By participant."""
+
+    @property
+    def definition(self) -> Definition:
+        return self.selection.definition
+
+    @property
+    def systems(self) -> list[str]:
+        return [system.id for system in self.definition.systems]
+
+    @property
+    def included(self) -> list[Participant]:
+        return [person for person in self.participants if person.run.is_included]
+
+    def rows(self, participants: Iterable[Participant]) -> list[Observation]:
+        return [row for person in participants for row in self.observations[person.label]]
+
+    def tidy(self, participants: Iterable[Participant] | None = None) -> pd.DataFrame:
+        """The tidy table; by default, of those whom the main analysis uses."""
+        rows = self.rows(self.included if participants is None else participants)
+        return pd.DataFrame(rows, columns=Observation._fields).astype({"value": float})
+
+
+def load(selection: Selection, progress: Progress = silent) -> Dataset:
+    entries = catalogue(selection.definition)
+    participants = read_participants(selection)
+    models = _pinned_models(selection)
+    logs = _read_logs(selection, participants, progress)
+
+    observations = {}
+    if participants:
+        first_model = models[selection.definition.systems[0].id]
+        grades = run_scores(selection.runs, selection.definition)
+        scorer = Scorer(selection.definition, first_model, logs, grades)
+        observations = {person.label: _observe(person, scorer, entries) for person in participants}
+    return Dataset(selection, entries, participants, models, logs, observations)
+
+
+def _pinned_models(selection: Selection) -> dict[str, TopicModel]:
+    if selection.version is None:
+        return {}
+    pins = selection.version.pins.select_related("topic_model__index__collection")
+    return {pin.system: pin.topic_model for pin in pins}
+
+
+def _read_logs(
+    selection: Selection, participants: list[Participant], progress: Progress
+) -> dict[int, SearchLog]:
+    broken = Stream.objects.filter(step__run__in=selection.runs, received__lt=F("highest"))
+    with_losses = set(broken.values_list("step", flat=True))
+
+    logs = {}
+    for done, person in enumerate(participants):
+        progress("Reading the logs", done, len(participants))
+        for period in person.periods:
+            if search := period.ended("search"):
+                logs[search.step.pk] = read_log(search, search.step.pk in with_losses)
+    return logs
+
+
+def _observe(person: Participant, scorer: Scorer, entries: dict[str, Entry]) -> list[Observation]:
+    rows = []
+    for period in person.periods:
+        values = scorer.measures(period)
+        place = person.label, period.system, period.task, period.number
+        for name, entry in entries.items():
+            if not entry.applies(period.system, period.task):
+                rows.append(Observation(*place, name, None, NOT_APPLICABLE))
+            else:
+                value = values.get(name)
+                rows.append(Observation(*place, name, value, MISSING if value is None else ""))
+    return rows

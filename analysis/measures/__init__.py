@@ -1,0 +1,1 @@
+"""What is measured, and how. `catalogue` names each measure; `scores` computes them all."""
