@@ -1,0 +1,1 @@
+"""The report: `contents` gathers it, `document` writes it, and `builds` caches it."""
