@@ -34,7 +34,7 @@ def forest_plot(comparisons: Sequence[Comparison]) -> Plot:
     axes.locator_params(axis="x", nbins=6)
     first, second = pairs.pop() if len(pairs) == 1 else ("first", "second")
     axes.set_xlabel(
-        f"← {fitted(second, 24)} higher    {fitted(first, 24)} higher →\n"
+        f"← {fitted(second, 24)} higher | {fitted(first, 24)} higher →\n"
         "Shift in standard deviations, with 95% interval. Filled: significant after Holm."
     )
 

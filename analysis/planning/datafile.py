@@ -186,9 +186,9 @@ def _tidy(sheet: Sheet, keys: pd.DataFrame, decimal: str, notes: list[str]) -> p
 
 
 def _note_unused(sheet: Sheet, unused: list[int], notes: list[str]) -> None:
-    names = [sheet.columns[c] or f"number {c + 1}" for c in unused if any(sheet.cells(c))]
+    names = [sheet.columns[c] or f"column {c + 1} (no name)" for c in unused if any(sheet.cells(c))]
     if names:
-        notes.append(f"Columns left out, as they hold text or labels: {', '.join(names)}.")
+        notes.append(f"Not compared, being text or labels: {', '.join(names)}.")
     if "period" not in sheet.roles and {"order", "sequence"} & set(map(plain, names)):
         notes.append("To allow for the order, add a column called period: 1 for the first system.")
 

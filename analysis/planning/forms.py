@@ -28,9 +28,8 @@ def read_upload(upload: UploadedFile, design: Design | None, decimal: str) -> Da
         return read_data_file(path, design, decimal)
 
 
-def _count(field: str, **options: Any) -> forms.IntegerField:
-    words, least, most = BOUNDS[field]
-    label = words.capitalize()
+def _count(field: str, label: str, **options: Any) -> forms.IntegerField:
+    _, least, most = BOUNDS[field]
     return forms.IntegerField(label=label, min_value=int(least), max_value=int(most), **options)
 
 
@@ -74,9 +73,9 @@ class PowerForm(TableForm):
         "Between subjects, of people’s values on one system.",
         required=False,
     )
-    systems = _count("systems", initial=2)
-    tasks = _count("tasks", initial=1, help_text="Between subjects only.")
-    measures = _count("measures", initial=1)
+    systems = _count("systems", "Systems", initial=2)
+    tasks = _count("tasks", "Tasks", initial=1, help_text="Between subjects only.")
+    measures = _count("measures", "Primary measures", initial=1)
     target = forms.IntegerField(label="Power wanted (%)", min_value=50, max_value=99, initial=80)
     drop_out = forms.IntegerField(label="Drop-out (%)", min_value=0, max_value=90, initial=0)
     pilot = forms.FileField(

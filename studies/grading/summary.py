@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from studies.grading.agreement import krippendorff_alpha, weighted_kappa
 from studies.grading.answers import GRADES, Standing, standings
-from studies.models import Run
+from studies.models import Membership, Role, Run
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,12 @@ class GradingSummary:
     answers: int
     marked: int
     graders: int
+    owners: int
+    """Graders who own the study, and so need not have been blind."""
     unsettled: int
     settled: int
     redacted: int
+    reported: int
     agreement: Agreement | None
 
     @property
@@ -39,9 +42,14 @@ class GradingSummary:
             return f"None of the {counted(self.answers, 'written answer')} has been marked."
         sentences = [
             f"{counted(self.graders, 'grader')} marked {self.marked:,} of "
-            f"{counted(self.answers, 'written answer')}, with no sight of system, participant, "
-            "period or time."
+            f"{counted(self.answers, 'written answer')}, on pages that show no system, "
+            "participant, period or time."
         ]
+        if self.owners:
+            sentences.append(
+                f"The graders include {counted(self.owners, 'owner')} of the study, "
+                "who could look those up."
+            )
         if agreement := self.agreement:
             value = "undefined, as every mark was the same"
             if agreement.value is not None:
@@ -52,21 +60,29 @@ class GradingSummary:
             )
         if self.redacted:
             sentences.append(f"An owner redacted {counted(self.redacted, 'answer')}.")
+        if self.reported:
+            sentences.append(
+                f"Graders say that {counted(self.reported, 'answer')} may give the system away."
+            )
         return " ".join(sentences)
 
 
 def summarise_grading(runs: QuerySet[Run]) -> GradingSummary:
-    return summarise(standings(runs).values())
+    owners = Membership.objects.filter(role=Role.OWNER, study__in=runs.values("study"))
+    return summarise(standings(runs).values(), set(owners.values_list("user", flat=True)))
 
 
-def summarise(answers: Collection[Standing]) -> GradingSummary:
+def summarise(answers: Collection[Standing], owners: Collection[int] = ()) -> GradingSummary:
+    graders = {grader for answer in answers for grader in answer.marks}
     return GradingSummary(
         answers=len(answers),
         marked=sum(answer.is_marked for answer in answers),
-        graders=len({grader for answer in answers for grader in answer.marks}),
+        graders=len(graders),
+        owners=len(graders.intersection(owners)),
         unsettled=sum(answer.is_unsettled for answer in answers),
         settled=sum(answer.settled is not None for answer in answers),
         redacted=sum(answer.redacted for answer in answers),
+        reported=sum(answer.reported for answer in answers),
         agreement=_agreement([a.first_marks for a in answers if len(a.first_marks) > 1]),
     )
 

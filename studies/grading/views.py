@@ -11,10 +11,10 @@ from django.views.decorators.cache import never_cache
 
 from studies.access import GRADERS, role_of, study_for
 from studies.grading import marking
-from studies.grading.answers import GRADES, standings, written_answers
+from studies.grading.answers import GRADES, written_answers
 from studies.grading.forms import MarkForm
 from studies.grading.pile import Card, Pile, texts_for_graders
-from studies.grading.summary import summarise
+from studies.grading.summary import summarise_grading
 from studies.models import Mark, Review, Role, Run
 
 MODES = (Run.Mode.LIVE, Run.Mode.PILOT, Run.Mode.SIMULATED)
@@ -46,10 +46,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(reverse("grading", args=[slug], query={"mode": modes[0]}))
 
     own = _own_marks(pile)
-    context: dict[str, Any] = {}
-    if role_of(request.user, pile.study) == Role.OWNER:
-        answers = standings(pile.runs).values()
-        context = {"summary": summarise(answers), "reported": sum(a.reported for a in answers)}
+    is_owner = role_of(request.user, pile.study) == Role.OWNER
     return show(
         request,
         "overview",
@@ -59,7 +56,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         done=len(own),
         first=next(iter(pile.cards), None),
         upcoming=_next_unmarked(pile, own, after=-1),
-        **context,
+        summary=summarise_grading(pile.runs) if is_owner else None,
     )
 
 
