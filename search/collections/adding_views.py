@@ -24,7 +24,8 @@ def upload(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         form = UploadForm(request.POST, request.FILES)
     if form.is_valid():
-        saved = uploads.save_upload(**form.cleaned_data)
+        data = form.cleaned_data
+        saved = uploads.save_upload(data["name"], data["language"], data["exports"])
         return redirect("upload-preview", UUID(saved.token))
 
     context = {"form": form, "names": _names(), "size_limit": settings.MAX_UPLOAD_SIZE}
@@ -82,8 +83,8 @@ def harvest(request: HttpRequest) -> HttpResponse:
     form = HarvestForm(request.POST or None, initial=request.GET.dict())
     if form.is_valid():
         data = form.cleaned_data
-        days = (str(data[name] or "") for name in ("since", "until"))
-        wanted = Request(data["set"], next(days), next(days), data["limit"] or 0)
+        since, until = str(data["since"] or ""), str(data["until"] or "")
+        wanted = Request(data["set"], since, until, data["limit"] or 0)
         title = f"Harvest {wanted.set} into {data['name']}"
         job = enqueue(
             "search.harvest", title, request.user, name=data["name"], request=asdict(wanted)

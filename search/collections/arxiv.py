@@ -55,8 +55,8 @@ class Client:
     def _request(self, query: Mapping[str, str], target: Path) -> None:
         try:
             with self.http.stream("GET", self.address, params=dict(query)) as reply:
+                self._save(reply, target)  # An error's text too, or the connection is dropped.
                 _check_status(reply)
-                self._save(reply, target)
         except (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError) as error:
             cause = f"{self.address} cannot be reached ({error})"
             raise _TryAgainError(cause, tries=TRIES_UNCONNECTED) from None

@@ -32,7 +32,9 @@ class IngestCommand(Command):
                 stream.write(f"  and {more:,} more: see the collection's page", style_func=str)
         papers = "paper" if collection.size == 1 else "papers"
         self.stdout.write(f"{summary.sentence().capitalize()}.")
-        self.stdout.write(f"{collection.name} holds {collection.size:,} {papers}.")
+        missing = collection.missing_abstracts
+        without = f", {missing:,} without an abstract" if missing else ""
+        self.stdout.write(f"{collection.name} holds {collection.size:,} {papers}{without}.")
         if done.merger.changed:
             self.stdout.write(
                 f"Next, to search them: berrypick train {shlex.quote(collection.name)}"

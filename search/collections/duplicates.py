@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from lda.text.latex import decode_accents
 from search.papers import Paper
-from search.readers.authors import SUFFIX
+from search.readers.authors import family_name
 from search.readers.identifiers import is_global
 
 # Signs stay: "C", "C++" and "C#" are different titles. Accents go; other scripts' marks stay.
@@ -99,6 +99,4 @@ def _letters(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def _family_name(author: str) -> str:
-    """The last word, on which sources agree even where one gives only initials."""
-    words = author.replace("-", " ").split() or [""]
-    return _letters(words[-2] if len(words) > 1 and SUFFIX.fullmatch(words[-1]) else words[-1])
+    return _letters(family_name(author))

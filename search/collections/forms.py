@@ -68,10 +68,11 @@ class NamedForm(forms.Form):
 
 
 class UploadForm(NamedForm):
-    files = FilesField(
+    exports = FilesField(
+        label="Files",
         help_text="BibTeX, RIS, CSV, TSV, XLSX, JSON Lines or XML; compressed or in a zip if you "
         "like. Exports from Scopus, Web of Science, IEEE Xplore, Zotero, OpenAlex and arXiv work "
-        "as they are."
+        "as they are.",
     )
     language = forms.ChoiceField(
         choices=[("", "The collection's own (English for a new one)")]

@@ -135,7 +135,8 @@ def _remember(collection: Collection, request: Request, position: Position) -> N
 
 
 def _fetch_pages(client: Client, folder: Path, request: Request, position: Position) -> None:
-    restarts, tokens = 0, set()
+    restarts = 0
+    tokens: set[str] = set()
     while not position.is_complete and not 0 < request.limit <= position.papers:
         page = _page(folder, len(position.papers_by_page))
         client.fetch(_query(request, position), page)

@@ -47,5 +47,5 @@ class Summary:
             outcome: [{"where": note.where, "reason": note.reason} for note in self.notes[outcome]]
             for outcome in ("skipped", "warnings")
         }
-        counts = {outcome: self.counts[outcome] for outcome in LABELS}
+        counts: dict[str, int] = {outcome: self.counts[outcome] for outcome in LABELS}
         return {**counts, **listed, "skipped_count": self.counts["skipped"]}

@@ -33,16 +33,29 @@ GROUP = re.compile(
 ON_BEHALF = re.compile(r"^(?:for|on behalf of) (?:the )?", re.IGNORECASE)
 BRACKETED_GROUP = re.compile(r"\(([^(),]{1,80} Collaborations?)\)", re.IGNORECASE)
 INITIALS_LIKE_A_SUFFIX = re.compile(r"([^,.]+), (JR|SR|II|IV)")
+# With a capital, the short ones are as likely to be given names: "Di Li", "Al Smith".
 PARTICLE = re.compile(
-    r"van|von|vom|de[lnr]?|della|d[aiou]|d[ao]s|l[aeo]|los|te[nr]|zu[mr]?|al|el|bin|ibn|st\.?|mac",
-    re.IGNORECASE,
+    r"[Vv][ao]n|vom|[Dd]e[lnr]?|[Dd]ella|d[aiou]|[Dd][ao]s|l[aeo]|los|te[nr]|zu[mr]?|al|el|bin|St\.?"
 )
 
 
 def author_names(authors: str | Sequence[str], convention: Convention) -> tuple[str, ...]:
+    # "Lee AB" has its family name first in Scopus and PubMed, but "Sankar K" on arXiv does not.
+    may_turn = isinstance(authors, str) and convention is Convention.ANY
     if isinstance(authors, str):
         authors = _split(clean_text(authors), convention)
-    return tuple(filter(None, (_display(name[:NAME_CHARACTERS]) for name in authors)))
+    return tuple(filter(None, (_display(name[:NAME_CHARACTERS], may_turn) for name in authors)))
+
+
+def family_name(name: str) -> str:
+    """The last word that is no suffix or initial: sources agree on it, whatever else they give."""
+    words = name.replace("-", " ").split()
+    while len(words) > 1 and (
+        SUFFIX.fullmatch(words[-1])
+        or (_are_initials(words[-1]) and not _are_initials(words[0]) and not name.isupper())
+    ):
+        words.pop()
+    return words[-1] if words else ""
 
 
 def _split(text: str, convention: Convention) -> list[str]:
@@ -135,28 +148,34 @@ def _is_one_name(family: str, given: str) -> bool:
         return True
     if any(map(_are_initials, family_words)):
         return False
-    one_word = sum(not PARTICLE.fullmatch(word) for word in family_words) <= 1
-    return one_word or sum(not _are_initials(word) for word in given.split()) == 1
+    one_word = all(map(PARTICLE.fullmatch, family_words[:-1]))
+    return one_word or all(map(_are_initials, given.split()[1:]))
 
 
 def _are_initials(text: str) -> bool:
     """True of "J.", "J.-P.", "J. R. R." and "JRR", but not "Jo" or "WANG"."""
+    if not text.isupper():
+        return False
     pieces = [piece for piece in re.split(r"[-.\s]+", text) if piece]
-    if not text.isupper() or not all(map(str.isalpha, pieces)):
+    if not all(map(str.isalpha, pieces)):
         return False
     return all(len(piece) == 1 for piece in pieces) or (len(pieces) == 1 and len(pieces[0]) <= 3)
 
 
 @lru_cache(maxsize=2**16)
-def _display(name: str) -> str:
+def _display(name: str, may_turn: bool) -> str:
     if PLAIN_NAME.fullmatch(name):
         return name  # Most names need nothing done, and this is much faster.
     name = ET_AL.sub("", clean_text(name)).strip(" ,;")
     if name.lower() in {"[anonymous]", "[no author name available]", "na", "n/a", "nan"}:
         return ""
     is_protected = name[:1] == "{" and not re.search(r"[{}]", re.sub(r"{[^{}]*}", "", name[1:-1]))
+    if is_protected and not GROUP.search(name):
+        name = name.replace(",", " ")  # Or it would be read back as "Last, First".
     if is_protected or GROUP.search(name):  # An organisation has no given name to move.
         return ON_BEHALF.sub("", " ".join(strip_latex(name).split()))
+    if "," not in name and not may_turn:
+        return " ".join(strip_latex(_without_brackets(name)).replace("~", " ").split())
     if match := INITIALS_LIKE_A_SUFFIX.fullmatch(name):
         name = f"{match[1]}, {'. '.join(match[2])}."
     return display_name(name)

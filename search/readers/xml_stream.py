@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from itertools import chain
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from search.readers import limits
 from search.readers.limits import UnreadableFileError
 from search.readers.sources import Source
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 PIECE = 2**16
 ROOT = "end-of-file"

@@ -91,6 +91,7 @@ def test_it_waits_as_asked_and_backs_off(run, arxiv):
     arxiv.faults = {1: (503, {"Retry-After": 1}, ""), 2: busy, 3: busy}
     assert run() == {"added": 5}
     waits = [later - earlier for earlier, later in pairwise(arxiv.times)]
+    assert len(arxiv.ports) == 1
     assert waits[0] >= 1
     assert waits[1] >= 0.04
     assert waits[2] >= 0.08

@@ -9,13 +9,17 @@ from search.collections.catalogue import find_collection
 from search.collections.ingest import ingest
 from search.collections.storage import read_papers
 from search.models import Collection
+from search.pages.build import build_page
+from search.systems.current import current_system
+from search.systems.settings import SystemSettings
+from studies.systems import system_of
 from tests.fixtures.paper_files import json_lines
 from tests.fixtures.people import signed_in
 
 
 def upload(client, content, name="mine", file="papers.csv"):
     files = [SimpleUploadedFile(file, content.encode())]
-    return client.post(reverse("collection-upload"), {"name": name, "files": files})
+    return client.post(reverse("collection-upload"), {"name": name, "exports": files})
 
 
 def finish(client, address, **data):
@@ -99,3 +103,29 @@ def test_deleting_takes_the_models_too(researcher_client, sample):
     researcher_client.post(reverse("collection-delete", args=[sample.pk]))
     assert not Collection.objects.exists()
     assert not sample.folder.exists()
+
+
+def test_a_study_keeps_its_papers_and_its_collection(researcher_client, study, sample, write):
+    def shown():
+        system = system_of(study.live_version, "keyword")
+        return [hit.paper for hit in build_page(system, {"q": "clustering"}).hits]
+
+    before = shown()
+    for name in ("one", "two"):
+        ingest("sample", [write(name, json_lines({"title": f"Clustering clustering {name}"}))])
+    assert before
+    assert shown() == before
+
+    address = reverse("collection-delete", args=[sample.pk])
+    assert "cannot be deleted" in researcher_client.get(address).text
+    assert "cannot be deleted" in researcher_client.post(address, follow=True).text
+    assert shown() == before
+
+
+def test_papers_in_any_script_are_found_by_keyword(db, write):
+    titles = {"de": "Über alte Häuser", "zh": "主题模型与文献检索", "ru": "Тематические модели"}
+    file = write("papers", json_lines(*({"id": key, "title": titles[key]} for key in titles)))
+    collection = ingest("c", [file], language="german").collection
+    system = current_system(collection, SystemSettings(kind="keyword"))
+    for query, paper in {"Haus": "de", "检索": "zh", "МОДЕЛИ": "ru"}.items():
+        assert [hit.paper for hit in build_page(system, {"q": query}).hits] == [paper]

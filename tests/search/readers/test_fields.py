@@ -13,6 +13,10 @@ ANY, GIVEN_FIRST, BIBTEX = Convention
         (ANY, "Lee, Ann", "Ann Lee"),
         (ANY, "Ann Lee, Bo Chen", "Ann Lee|Bo Chen"),
         (ANY, "Ann Lee, Bo Chen, and Cy Diaz", "Ann Lee|Bo Chen|Cy Diaz"),
+        (ANY, "Ann Lee, B. C. Chen", "Ann Lee|B. C. Chen"),
+        (ANY, "Di Li, Bo Chen", "Di Li|Bo Chen"),
+        (ANY, "Ann Du, Bo Chen", "Ann Du|Bo Chen"),
+        (GIVEN_FIRST, "Sankar K, Bo Chen", "Sankar K|Bo Chen"),
         (ANY, "Lee, Ann, Chen, Bo", "Ann Lee|Bo Chen"),
         (ANY, "Lee, Ann and de la Cruz, Maria Jose", "Ann Lee|Maria Jose de la Cruz"),
         (ANY, "García Márquez, Gabriel", "Gabriel García Márquez"),
@@ -37,12 +41,13 @@ ANY, GIVEN_FIRST, BIBTEX = Convention
         (GIVEN_FIRST, "A. Lee (for the ORCA Collaboration)", "A. Lee|ORCA Collaboration"),
         (BIBTEX, "Lee, Jr., Ann AND Bo Chen and others", "Ann Lee Jr.|Bo Chen"),
         (BIBTEX, r"{Barnes and Noble, Inc.} and {\O}st, J.", "Barnes and Noble, Inc.|J. Øst"),
-        (BIBTEX, r"{Acad\'{e}mie, Paris} and {van Berg}, {Jo}", "Académie, Paris|Jo van Berg"),
+        (BIBTEX, r"{Acad\'{e}mie, Paris} and {van Berg}, {Jo}", "Académie Paris|Jo van Berg"),
         (BIBTEX, "Lee, Ann (123) and Chen, Bo", "Ann Lee|Bo Chen"),
     ],
 )
 def test_author_lists(convention, written, expected):
     names = author_names(written, convention)
+    assert author_names(names, ANY) == names
     assert "|".join(names) == expected
 
 
