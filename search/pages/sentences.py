@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from search.pages.controls import address
@@ -27,6 +28,7 @@ class Message:
 class Explainer:
     def __init__(self, system: System) -> None:
         self.system = system
+        self._patterns = _reason_patterns(get_language())
         self._names: dict[tuple[str, str], str] = {}
 
     def name(self, tick: Tick) -> str:
@@ -58,28 +60,6 @@ class Explainer:
             text = self.name(Tick("author", text))
         return self._patterns[kind] % {"what": text}
 
-    @cached_property
-    def _patterns(self) -> dict[str, str]:
-        return {
-            "id": _("Has this id"),
-            "title": _("Has exactly this title"),
-            "name": _("By the author you named"),
-            "rare": _("One of very few papers with what you typed"),
-            "held": _("You have just marked this paper"),
-            "words": _("Matches %(what)s"),
-            "related": _("Like the best matches, mentions %(what)s"),
-            "related alone": _("Worded like the best matches"),
-            "like paper": _("Resembles “%(what)s”"),
-            "like author": _("Resembles the work of %(what)s"),
-            "keyword": _("Has your word %(what)s"),
-            "topic": _("In your topic “%(what)s”"),
-            "author": _("By %(what)s, whom you marked"),
-            "mixture": _("On the topic “%(what)s”"),
-            "mixture alone": _("Has a similar mix of topics"),
-            "neighbours": _("Close to other good results"),
-            "service": "%(what)s",
-        }
-
     def _name(self, tick: Tick) -> str:
         index = self.system.index
         if tick.kind == "paper" and (doc := index.find_id(tick.value)) is not None:
@@ -87,6 +67,29 @@ class Explainer:
         if tick.kind == "author" and (author := index.authors.by_key(tick.value)) is not None:
             return index.authors.names[author]
         return self.system.label(int(tick.value)) if tick.kind == "topic" else tick.value
+
+
+@cache
+def _reason_patterns(language: str) -> dict[str, str]:
+    return {
+        "id": _("Has this id"),
+        "title": _("Has exactly this title"),
+        "name": _("By the author you named"),
+        "rare": _("One of very few papers with what you typed"),
+        "held": _("You have just marked this paper"),
+        "words": _("Matches %(what)s"),
+        "related": _("Like the best matches, mentions %(what)s"),
+        "related alone": _("Worded like the best matches"),
+        "like paper": _("Resembles “%(what)s”"),
+        "like author": _("Resembles the work of %(what)s"),
+        "keyword": _("Has your word %(what)s"),
+        "topic": _("In your topic “%(what)s”"),
+        "author": _("By %(what)s, whom you marked"),
+        "mixture": _("On the topic “%(what)s”"),
+        "mixture alone": _("Has a similar mix of topics"),
+        "neighbours": _("Close to other good results"),
+        "service": "%(what)s",
+    }
 
 
 def shortened(text: str) -> str:

@@ -13,7 +13,7 @@ from search.topic_models.reader import Model
 
 MAX_TOPICS = 300
 _WIDTH, _LEAST_HEIGHT, _ROW_HEIGHT, _MARGIN = 860, 480, 36, 14
-_LETTER_WIDTH, _GAP, _NAME_LENGTH = 6.6, 12, 18
+_LETTER_WIDTH, _GAP, _NAME_LENGTH = 6.6, 14, 22
 _LINKS_OF_A_TOPIC = 2
 _STEPS = 200
 
@@ -107,7 +107,7 @@ def _in_rows(
     places: dict[int, tuple[float, float]], widths: dict[int, float]
 ) -> tuple[dict[int, Point], int]:
     """Points in reading order, as near to the places as the names allow, and the height."""
-    room = min(_WIDTH - 2 * _MARGIN, max(sum(widths.values()) / 7, 250))
+    room = min(0.85 * _WIDTH, max(sum(widths.values()) / 7, 250))
     rows: list[list[int]] = [[]]
     for topic in sorted(places, key=lambda topic: places[topic][1]):
         if sum(widths[other] for other in rows[-1]) + widths[topic] > room:
@@ -133,4 +133,8 @@ def _cut(name: str) -> str:
 
 def _path(at: dict[int, Point], pairs: list[tuple[int, int]]) -> str:
     ends = [(at[one], at[other]) for one, other in pairs if one in at and other in at]
-    return "".join(f"M{x1} {y1}L{x2} {y2}" for (x1, y1), (x2, y2) in ends)
+    # Curves, so that a link along a row does not seem to join the topics between its ends.
+    return "".join(
+        f"M{x1} {y1}Q{(x1 + x2) // 2} {(y1 + y2) // 2 - min(abs(x2 - x1) // 6, 30)} {x2} {y2}"
+        for (x1, y1), (x2, y2) in ends
+    )

@@ -1,7 +1,7 @@
 """Titles and abstracts as HTML: formulas as MathML, other LaTeX as text, query words marked."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import escape
@@ -15,12 +15,14 @@ from search.index.vocabulary import Vocabulary
 
 SNIPPET_LENGTH = 230
 _LEAD_IN = 50
+_LONGEST_WORD = 60
 _LONGEST_FORMULA = 1000
 _MAX_FORMULAS = 300
 
 # While text is cut and marked, one private-use character stands for each formula.
 _FIRST_STAND_IN = 0xF0000
 _STAND_IN = re.compile("[\U000f0000-\U000ffffd]")
+_NO_LETTER = re.compile("[\u2010-\u2027\U000f0000-\U000ffffd]")
 _TYPOGRAPHY = {"``": "“", "''": "”", "---": "—", "--": "–", "\\ldots": "…", "\\dots": "…"}
 _TYPOGRAPHIC = re.compile(r"``|''|(?<![-/])-{2,3}(?![->])|\\l?dots\b|(?<=[\w.])~(?=[\w\\(\[])")
 _STYLE_GROUP = re.compile(r"\{\\(?:em|it|bf|sc|tt|sl|sf|rm)\b\s*")
@@ -84,18 +86,30 @@ class Marker:
     def __init__(self, vocabulary: Vocabulary, terms: Collection[int]) -> None:
         self.vocabulary = vocabulary
         self.terms = set(terms)
-        # Only words that begin as one of the terms does are worth looking up.
-        self.beginnings = {fold(vocabulary.display[term])[:2] for term in terms}
+        # Only words that begin as a term does are worth looking up. Stems change their last letter.
+        self.beginnings = {
+            fold(vocabulary.display[term])[: min(max(len(vocabulary.keys[term]) - 1, 1), 4)]
+            for term in terms
+        }
 
     def __call__(self, text: str) -> list[range]:
         if not self.terms:
             return []
-        beginnings, term = self.beginnings, self.vocabulary.term
-        return [
-            range(start, end)
-            for start, end, word in word_spans(text)
-            if fold(word[:2])[:2] in beginnings and term(word) in self.terms
-        ]
+        # Formulas and quotation marks need not send a text down the slow path.
+        text = text if text.isascii() else _NO_LETTER.sub(" ", text)
+        spans = sorted(set(self._likely_words(text))) if text.isascii() else word_spans(text)
+        term = self.vocabulary.term
+        return [range(start, end) for start, end, word in spans if term(word) in self.terms]
+
+    def _likely_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+        lower = text.lower()
+        for beginning in self.beginnings:
+            start = lower.find(beginning)
+            while start >= 0:
+                if not lower[start - 1 : start].isalnum():
+                    *_, word = next(word_spans(text[start : start + _LONGEST_WORD]))
+                    yield start, start + len(word), word
+                start = lower.find(beginning, start + 1)
 
 
 def typeset(source: str) -> Typeset:
@@ -110,10 +124,14 @@ def typeset(source: str) -> Typeset:
     text = source if source.isascii() else _STAND_IN.sub("", source)
     if "$" in text or "\\" in text:
         text = FORMULA.sub(stand_in, text)
-    text = _TYPOGRAPHIC.sub(lambda match: _TYPOGRAPHY.get(match[0], " "), decode_accents(text))
+    text = decode_accents(text)
+    if any(sign in text for sign in ("``", "''", "--", "dots", "~")):
+        text = _TYPOGRAPHIC.sub(lambda match: _TYPOGRAPHY.get(match[0], " "), text)
     if "\\" in source or "{" in text:
         text = strip_latex(_STYLE_GROUP.sub("{", REFERENCE.sub("", text)))
-    return Typeset(" ".join(text.split()), tuple(formulas))
+    if "  " in text or "\n" in text:
+        text = " ".join(text.split())
+    return Typeset(text.strip(), tuple(formulas))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -44,7 +44,8 @@ class Example:
     @classmethod
     def of_tick(cls, index: Index, model: Model | None, tick: Tick) -> Self:
         if tick.kind == "paper":
-            return cls.of_papers(index, model, np.array([index.find_id(tick.value)]), np.ones(1))
+            only = np.array([index.find_id(tick.value)])
+            return cls.of_papers(index, model, only, np.ones(1, np.float32))
 
         author = author_of(index, tick)
         docs = index.authors.papers[author][-_PAPERS_OF_AN_AUTHOR:]

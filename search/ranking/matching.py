@@ -1,7 +1,6 @@
 """Which papers a query and its filters allow, and their BM25 scores."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from functools import cached_property, reduce
 
@@ -20,12 +19,13 @@ from search.ranking.query import (
     parse,
     wanted,
 )
-from search.ranking.scores import gather
+from search.ranking.scores import gather, look_up
 from search.state import SearchState
 from search.store import Array
 
 SATURATION = 1.2
 _MAX_HIGHLIGHTS = 100
+_FIELDS = {"title": Field.TITLE, "abstract": Field.ABSTRACT, "author": Field.AUTHORS}
 # Lists a paper that the operators allow although it has none of the query's words.
 _BARE_MATCH = np.float32(1e-6)
 
@@ -40,22 +40,30 @@ class Match:
         self.index = index
         self.tree = parse(state.query)
         self.texts = list(wanted(self.tree))
-        self.relaxed_phrases: list[str] = []
-        self.ignored_operators = False
+        self.filters = _filters(index, state)
+        self._require_all = require_all
         self._found: dict[Text, tuple[Array, Array]] = {}
 
-        analyze, is_stop = index.vocabulary.analyze, index.vocabulary.is_stop
-        self.sequence = [t for text in self.texts if not text.is_prefix for t in analyze(text.text)]
-        self._keeps_stop_words = all(term >= 0 and is_stop[term] for term in self.sequence) and (
-            not any(text.is_prefix for text in self.texts)
-        )
-        self.filters = _filters(index, state)
-        self.allowed = _both(self._constraint(require_all), self.filters)
+        # How `allowed` had to depart from the query as written.
+        self.relaxed_phrases: list[str] = []
+        self.ignored_operators = False
+
+        vocabulary = index.vocabulary
+        whole = [text.text for text in self.texts if not text.is_prefix]
+        self.sequence = vocabulary.analyze(" ".join(whole))
+        telling = [term for term in self.sequence if term < 0 or not vocabulary.is_stop[term]]
+        self._keeps_stop_words = not telling and len(whole) == len(self.texts)
+
+        # How often the query uses each term that counts.
+        self.counts: dict[int, float] = {}
+        for term in self.sequence if self._keeps_stop_words else telling:
+            if term >= 0:
+                self.counts[term] = self.counts.get(term, 0) + 1
 
     @cached_property
-    def counts(self) -> Counter[int]:
-        """How often the query uses each term that counts."""
-        return Counter(term for term in self.sequence if term >= 0 and self._counts(term))
+    def allowed(self) -> Mask:
+        """The papers that operators and filters allow, or None if there are none of either."""
+        return _both(self._constraint(self._require_all), self.filters)
 
     @cached_property
     def highlights(self) -> tuple[int, ...]:
@@ -72,10 +80,9 @@ class Match:
         for term, weight in (weights or self.counts).items():
             docs, impacts = self.index.postings(term)
             np.add.at(scores, docs, impacts if weight == 1 else impacts * np.float32(weight))
-        for text in dict.fromkeys(self.texts):
-            if text.is_prefix or text.is_phrase:
-                docs, strengths = self._find(text)
-                scores[docs] += strengths * self._idf(len(docs))
+        for text in dict.fromkeys(text for text in self.texts if text.is_prefix or text.is_phrase):
+            docs, strengths = self._find(text)
+            scores[docs] += strengths * self._idf(len(docs))
 
         if self.allowed is not None:
             if not self.texts or not self._is_plain:
@@ -83,7 +90,23 @@ class Match:
             scores *= self.allowed
         return scores
 
-    @cached_property
+    def shortlist(self) -> tuple[Array, Array] | None:
+        """The matches of a lone word or phrase and their `scores`, with no pass over all papers."""
+        if self.filters is not None or len(self.texts) != 1 or self.tree != Run((self.texts[0],)):
+            return None
+        text = self.texts[0]
+        if is_plain(text) and len(self.sequence) == 1:
+            return self.index.postings(self.sequence[0])
+        if not text.is_phrase or not len(self._find(text)[0]):
+            return None
+
+        docs, strengths = self._find(text)
+        scores = strengths * self._idf(len(docs))
+        for term, count in self.counts.items():
+            scores += count * look_up(*self.index.postings(term), docs)
+        return docs, scores
+
+    @property
     def _is_plain(self) -> bool:
         return isinstance(self.tree, Run) and all(map(is_plain, self.tree.parts))
 
@@ -180,9 +203,7 @@ def _prefix(index: Index, text: Text) -> tuple[Array, Array]:
 
 
 def _field(text: Text) -> Field | None:
-    return {"title": Field.TITLE, "abstract": Field.ABSTRACT, "author": Field.AUTHORS}.get(
-        text.field
-    )
+    return _FIELDS.get(text.field)
 
 
 def _filters(index: Index, state: SearchState) -> Mask:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 MAX_DEPTH = 16
 SENTENCE_WORDS = 8
@@ -16,13 +17,13 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_SYNTAX = re.compile(r'[():*"“”„]|AND|OR|NOT')
 _OPERATORS = ("AND", "OR", "NOT")
 _PREFIX = re.compile(r"(\w{2,})\*[.,;?!]?")
 _THREE_WORDS = re.compile(r"(?:(?<!\S)(?!(?:AND|OR|NOT) )[^\s()]+ ){3}")
 
 
-@dataclass(frozen=True)
-class Text:
+class Text(NamedTuple):
     """A word, a quoted phrase or a prefix, in one field or (`field` empty) in any."""
 
     text: str
@@ -65,6 +66,8 @@ def is_plain(node: Node) -> bool:
 
 
 def parse(query: str) -> Node:
+    if not _SYNTAX.search(query):
+        return Run(tuple(map(Text, query.split())))
     return _Parser(query).alternatives(field="")
 
 

@@ -7,21 +7,25 @@ from search.store import Array, Lists
 NO_DOCS = np.empty(0, np.int64)
 
 _LANES = 1024
+_LEAST = np.finfo(np.float32).tiny
 
 
 def best(scores: Array, count: int) -> Array:
     """Where the highest positive scores are: best first, and the earlier first among equals."""
-    floor = np.finfo(np.float32).tiny
+    if not count:
+        return NO_DOCS
+    floor = _LEAST
     if count <= _LANES // 2 and len(scores) >= 4 * _LANES:
         # The count-th highest of the lanes' maxima cannot exceed the count-th highest score, and
         # finding it takes one vectorised pass where partitioning all scores takes many.
         maxima = scores[: len(scores) - len(scores) % _LANES].reshape(-1, _LANES).max(axis=0)
-        floor = max(floor, np.partition(maxima, -count)[-count])
+        maxima.partition(-count)
+        floor = max(floor, maxima[-count])
+    elif len(scores) > 4 * count:
+        floor = max(floor, np.partition(scores, -count)[-count])
 
-    found = np.flatnonzero(scores >= floor)
-    if len(found) > 4 * count:
-        found = found[scores[found] >= np.partition(scores[found], -count)[-count]]
-    return found[np.argsort(-scores[found], kind="stable")[:count]]
+    (found,) = (scores >= floor).nonzero()
+    return found[(-scores[found]).argsort(kind="stable")[:count]]
 
 
 def gather(lists: Lists, chosen: Array) -> tuple[Array, Array]:

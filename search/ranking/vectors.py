@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from search.index.reader import Index
-from search.ranking.scores import best, gather, look_up, unit
+from search.ranking.scores import best, gather, unit
 from search.store import Array
 
 
@@ -23,28 +23,39 @@ class Vectors:
     def of(cls, index: Index, docs: Array) -> Self:
         """A row of length one for each paper, so that a long abstract weighs no more."""
         places, rows = gather(index.vector_terms, docs)
-        terms = index.vector_terms.values[places]
-        weights = (1 + np.log(index.vector_counts[places])) * index.vocabulary.idf[terms]
+        terms = index.vector_terms.values[places].astype(np.intp)
+        frequencies = 1 + np.log(index.vector_counts[places], dtype=np.float32)
+        weights = frequencies * index.vocabulary.idf[terms]
         lengths = np.sqrt(np.bincount(rows, weights * weights, len(docs)))
-        return cls(len(docs), rows, terms, (weights / lengths[rows]).astype(np.float32))
+        return cls(len(docs), rows, terms, weights / lengths.astype(np.float32)[rows])
 
     def centroid(self, row_weights: Array) -> "Centroid":
+        if self.size == 1:
+            return Centroid(self.terms, self.weights)
         return Centroid.summing(self.terms, self.weights * row_weights[self.rows])
 
+    def products(self, centroid: "Centroid") -> Array:
+        """What each entry adds to its row's cosine with a centroid."""
+        table = np.zeros(
+            1 + max(self.terms.max(initial=0), centroid.terms.max(initial=0)), np.float32
+        )
+        table[centroid.terms] = centroid.weights
+        return self.weights * table[self.terms]
+
     def similarity(self, centroid: "Centroid") -> Array:
-        products = self.weights * look_up(centroid.terms, centroid.weights, self.terms)
-        return np.bincount(self.rows, products, self.size).astype(float)
+        return np.bincount(self.rows, self.products(centroid), self.size).astype(float)
 
     def similarities(self) -> Array:
         """The cosine of every pair of different rows, and zero on the diagonal."""
-        counts = np.bincount(self.terms)
-        shared = np.flatnonzero(counts > 1)
-        counts[:] = 0
-        counts[shared] = np.arange(1, len(shared) + 1)
+        # Most terms occur in one row only, and add to no cosine. They go to column 0.
+        ordered = np.sort(self.terms.astype(np.int32))
+        repeats = ordered[1:][ordered[1:] == ordered[:-1]]
+        shared = repeats[np.diff(repeats, prepend=-1) > 0]
+        columns = np.zeros(self.terms.max(initial=0) + 1, np.int32)
+        columns[shared] = np.arange(1, len(shared) + 1)
 
-        # Column 0 takes the terms of one row only, which most are, and is left out.
         matrix = np.zeros((self.size, len(shared) + 1), np.float32)
-        matrix[self.rows, counts[self.terms]] = self.weights
+        matrix[self.rows, columns[self.terms]] = self.weights
         matrix[:, 0] = 0
         cosines = matrix @ matrix.T
         np.fill_diagonal(cosines, 0)
@@ -53,7 +64,7 @@ class Vectors:
 
 @dataclass(frozen=True)
 class Centroid:
-    """The direction of several papers' word weights (Rocchio 1971). The terms are sorted."""
+    """The direction of several papers' word weights (Rocchio 1971)."""
 
     terms: Array
     weights: Array

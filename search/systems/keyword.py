@@ -37,9 +37,14 @@ def results(system: System, state: SearchState) -> Page:
 
 def rank(system: System, match: Match, count: int) -> tuple[Array, int]:
     """The first `count` papers, and how many match in all."""
+    by_date = system.settings.kind == "keyword-newest" or not match.texts
+    if not by_date and (shortlist := match.shortlist()):
+        docs, scores = shortlist
+        return docs[best(scores, count)], len(docs)
+
     scores = match.scores()
     matching = scores > 0
-    if system.settings.kind == "keyword-newest" or not match.texts:
+    if by_date:
         # Among papers of one day, the later in the collection comes first.
         newest = best(((system.index.dates + 1) * matching)[::-1], count)
         return len(scores) - 1 - newest, int(np.count_nonzero(matching))

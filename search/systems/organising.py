@@ -104,8 +104,12 @@ class Outline:
         candidates = self.system.topic_model.keywords(topic, _KEYWORD_CANDIDATES)
         slots = np.zeros(len(self.system.index.vocabulary), np.uint8)
         slots[candidates] = np.arange(1, len(candidates) + 1)
-        in_topic = (self.weights * self.mixtures[:, topic])[vectors.rows] * vectors.weights
-        use = np.bincount(slots[vectors.terms], in_topic, len(candidates) + 1)[1:]
+        found = slots[vectors.terms]
+        (uses,) = (found > 0).nonzero()
+        in_topic = (self.weights * self.mixtures[:, topic])[vectors.rows[uses]] * vectors.weights[
+            uses
+        ]
+        use = np.bincount(found[uses] - 1, in_topic, len(candidates))
 
         scores = (use + 0.05 * use.max(initial=0) + 1e-9) / np.sqrt(np.arange(len(candidates)) + 3)
         scores *= [term not in self.blend.match.counts for term in candidates.tolist()]

@@ -62,8 +62,7 @@ def _shared_words(blend: Blend, vectors: Vectors) -> Values:
     """The words, other than the query's, that most tie each paper to the best matches."""
     shared: list[list[str]] = [[] for _ in range(vectors.size)]
     if blend.target is not None:
-        target, display = blend.target.words, blend.index.vocabulary.display
-        products = vectors.weights * look_up(target.terms, target.weights, vectors.terms)
+        products, display = vectors.products(blend.target.words), blend.index.vocabulary.display
         order = np.argsort(-products, kind="stable")[: np.count_nonzero(products)]
         asked = set(blend.match.highlights)
         for row, term in zip(
