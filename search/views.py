@@ -80,7 +80,7 @@ def search(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
 def save(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     collection, system = _open(pk, kind)
     paper = request.POST.get("paper", "")
-    if system.index.find_id(paper) is None:
+    if not system.holds(paper):
         raise Http404("The collection has no such paper.")
 
     if not request.user.is_authenticated:

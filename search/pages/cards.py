@@ -60,12 +60,15 @@ class PaperCard:
         rank = f' data-rank="{hit.rank}"' if hit.rank else ""
         self.attributes = SafeString(f'data-paper="{escape(hit.paper)}"{rank}')
 
+    @property
     def title(self) -> SafeString:
         return self._title.html(self.cards.marker(self._title.text))
 
+    @property
     def plain_title(self) -> SafeString:
         return self._title.html()
 
+    @property
     def byline(self) -> SafeString:
         authors, links = self.cards.system.index.authors, self.cards.links
         own = authors.of_paper[self.doc].tolist()
@@ -88,13 +91,16 @@ class PaperCard:
         snippet = abstract.html(marks, abstract.snippet(marks))
         return {"abstract": abstract.html(marks), "snippet": snippet}
 
+    @property
     def source(self) -> str:
         url = self.paper.url or (self.paper.doi and f"https://doi.org/{quote(self.paper.doi)}")
         return url if url.lower().startswith(("http://", "https://")) else ""
 
+    @property
     def why(self) -> str:
         return " · ".join(self.cards.explainer.summary(self.hit.reasons))
 
+    @property
     def shares(self) -> SafeString:
         sentence = self.cards.explainer.sentence
         rows = (
@@ -104,10 +110,12 @@ class PaperCard:
         )
         return SafeString("".join(rows))
 
+    @property
     def actions(self) -> SafeString:
         buttons, paper = self.cards.buttons, self.hit.paper
         return SafeString(buttons.tick("paper", paper, self.name) + buttons.save(paper, self.name))
 
+    @property
     def signs(self) -> SafeString:
         return self.cards.buttons.tick("paper", self.hit.paper, self.name, compact=True)
 
@@ -120,12 +128,15 @@ class TopicCard:
         self.href = cards.links.to("topic", group.topic) if cards.system.explores else ""
         self.papers = cards.papers(group.hits)
 
+    @property
     def keywords(self) -> SafeString:
         return SafeString("".join(map(self.cards.buttons.keyword, self.group.keywords)))
 
+    @property
     def actions(self) -> SafeString:
         return self.cards.buttons.tick("topic", self.number, self.label)
 
+    @property
     def signs(self) -> SafeString:
         return self.cards.buttons.tick("topic", self.number, self.label, compact=True)
 
@@ -134,12 +145,15 @@ class TopicCard:
         view: View = "map" if self.cards.links.state.view == "map" else "topic"
         return [self.cards.topic_link(topic, view) for topic in self.group.related]
 
+    @property
     def on_map(self) -> str:
         return self.cards.links.to("map", self.number)
 
+    @property
     def more_papers(self) -> str:
         return self.cards.links.expanding(f"p{self.number}")
 
+    @property
     def more_keywords(self) -> str:
         return self.cards.links.expanding(f"w{self.number}")
 
@@ -153,11 +167,14 @@ class PersonCard:
         self.href = cards.links.to("author", person.key)
         self.papers = person.papers
 
+    @property
     def actions(self) -> SafeString:
         return self.cards.buttons.tick("author", self.person.key, self.name)
 
+    @property
     def signs(self) -> SafeString:
         return self.cards.buttons.tick("author", self.person.key, self.name, compact=True)
 
+    @property
     def topics(self) -> list[Link]:
         return [self.cards.topic_link(topic) for topic in self.person.topics]

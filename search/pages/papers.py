@@ -24,10 +24,11 @@ def paper_page(system: System, state: SearchState) -> Page | None:
     doc = system.index.find_id(state.item)
     if doc is None:
         return None
+    paper = system.index.ids[doc]
     return Page(
         view="paper",
-        state=state,
-        hits=(Hit(paper=state.item), *_similar(system, state.item)),
+        state=state.but(item=paper),
+        hits=(Hit(paper=paper), *_similar(system, paper)),
         groups=_topics(system, doc) if system.explores else (),
         people=people_of(system, system.index.authors.of_paper[doc][:_AUTHORS].tolist()),
         terms=Match(system.index, state).highlights,

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.middleware.csrf import get_token
-from django.template.loader import get_template
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -15,6 +14,7 @@ from search.pages import topic_map
 from search.pages.browsing import TOPICS_IN_OVERVIEW
 from search.pages.cards import Cards, PersonCard, TopicCard
 from search.pages.controls import address, hidden_fields
+from search.pages.environment import TEMPLATES
 from search.pages.frame import Frame
 from search.pages.navigation import pager, tabs, tray
 from search.pages.page import Hit, Page, Person
@@ -33,7 +33,7 @@ def render_page(request: HttpRequest, system: System, page: Page, frame: Frame) 
     hits = tuple(Hit(paper=paper) for paper in frame.saved) if page.view == "saved" else page.hits
     page_size = TOPICS_IN_OVERVIEW if page.view in ("start", "overview") else settings.page_size
     context = {
-        "body": f"search/pages/{_body(system, page)}.html",
+        "body": f"{_body(system, page)}.html",
         "page": page,
         "state": state,
         "frame": frame,
@@ -55,16 +55,10 @@ def render_page(request: HttpRequest, system: System, page: Page, frame: Frame) 
         "reading_list": cards.links.to("saved"),
         "tray": tray(cards, state),
         "pager": pager(page, page_size),
-        "text": {
-            "abstract": _("Abstract"),
-            "why": _("Why:"),
-            "score": _("What its score is made of"),
-        },
         **_forms(system, state, in_rounds),
         **_particulars(cards, page),
     }
-    # Without the request: the context processors would run queries that this fragment never uses.
-    return SafeString(get_template("search/pages/search.html").render(context))
+    return SafeString(TEMPLATES.get_template("search.html").render(context))
 
 
 def _body(system: System, page: Page) -> str:

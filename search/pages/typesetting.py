@@ -15,7 +15,6 @@ from search.index.vocabulary import Vocabulary
 
 SNIPPET_LENGTH = 230
 _LEAD_IN = 50
-_LONGEST_WORD = 60
 _LONGEST_FORMULA = 1000
 _MAX_FORMULAS = 300
 
@@ -23,6 +22,7 @@ _MAX_FORMULAS = 300
 _FIRST_STAND_IN = 0xF0000
 _STAND_IN = re.compile("[\U000f0000-\U000ffffd]")
 _NO_LETTER = re.compile("[\u2010-\u2027\U000f0000-\U000ffffd]")
+_WORD = re.compile(r"[A-Za-z](?:\+\+|#)|[A-Za-z0-9]+")
 _TYPOGRAPHY = {"``": "“", "''": "”", "---": "—", "--": "–", "\\ldots": "…", "\\dots": "…"}
 _TYPOGRAPHIC = re.compile(r"``|''|(?<![-/])-{2,3}(?![->])|\\l?dots\b|(?<=[\w.])~(?=[\w\\(\[])")
 _STYLE_GROUP = re.compile(r"\{\\(?:em|it|bf|sc|tt|sl|sf|rm)\b\s*")
@@ -106,9 +106,8 @@ class Marker:
         for beginning in self.beginnings:
             start = lower.find(beginning)
             while start >= 0:
-                if not lower[start - 1 : start].isalnum():
-                    *_, word = next(word_spans(text[start : start + _LONGEST_WORD]))
-                    yield start, start + len(word), word
+                if not lower[start - 1 : start].isalnum() and (word := _WORD.match(text, start)):
+                    yield start, word.end(), word[0]
                 start = lower.find(beginning, start + 1)
 
 

@@ -25,7 +25,7 @@ Known = Literal["id", "title", "name", "rare"]
 def by_id(index: Index, query: str) -> int | None:
     """The paper with this id, also when it is given as arXiv cites it or as a link."""
     bare = _ID_PREFIX.sub("", query)
-    for spelling in (query, bare, _VERSION.sub("", bare), bare.lower(), bare.upper()):
+    for spelling in (query, bare, _VERSION.sub("", bare)):
         if spelling and (doc := index.find_id(spelling)) is not None:
             return doc
     return None

@@ -64,7 +64,7 @@ def _hits(system: System, reply: Reply, first_rank: int) -> tuple[tuple[Hit, ...
     hits: dict[str, Hit] = {}
     skipped = []
     for result in reply.results[: system.settings.page_size]:
-        if system.index.find_id(result.id) is None:
+        if not system.holds(result.id):
             skipped.append(result.id)
         elif result.id not in hits:
             text = (result.reason or "")[:_LONGEST_REASON] * system.settings.explanations

@@ -73,6 +73,11 @@ class System:
             return int(text)
         return None
 
+    def holds(self, paper: str) -> bool:
+        """Whether a paper has this very id: logs and judgments know no other spelling of it."""
+        doc = self.index.find_id(paper)
+        return doc is not None and self.index.ids[doc] == paper
+
     def usable(self, ticks: Iterable[Tick]) -> tuple[Tick, ...]:
         """The ticks that this system offers, on things that exist. A URL can hold any others."""
         kinds, takes_less = self.settings.tick_kinds, self.settings.takes_less
@@ -81,7 +86,7 @@ class System:
 
     def _exists(self, tick: Tick) -> bool:
         if tick.kind == "paper":
-            return self.index.find_id(tick.value) is not None
+            return self.holds(tick.value)
         if tick.kind == "author":
             return self.index.authors.by_key(tick.value) is not None
         if tick.kind == "topic":

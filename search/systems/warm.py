@@ -6,6 +6,7 @@ from pathlib import Path
 from django.http import HttpRequest
 
 from search.pages.build import build_page
+from search.pages.environment import TEMPLATES
 from search.pages.frame import Frame
 from search.pages.render import render_page
 from search.pages.typesetting import mathml
@@ -18,6 +19,8 @@ def warm(system: System) -> None:
     index = system.index
     for folder in [index.path, *([system.model.path] if system.model else [])]:
         _read_ahead(folder)
+    for name in TEMPLATES.list_templates():
+        TEMPLATES.get_template(name)
     mathml(r"\frac{a}{b}")
 
     # A word that the collection lacks loads the stemmer.
