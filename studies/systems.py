@@ -4,8 +4,8 @@ from datetime import datetime
 from functools import lru_cache
 
 from django.utils.translation import gettext as _
-from search.systems.system import System
 
+from search.systems.system import System
 from studies.models import Pin, Version
 
 

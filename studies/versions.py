@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 
 from django.db.models import Max
-from search.systems.outside import check_host
-from search.topic_models.records import find_model
 
 from jobs.errors import UserError
 from search.models import Collection, TopicModel
+from search.systems.outside import check_host
+from search.topic_models.records import find_model
 from studies.definition import checks
 from studies.definition.base import DefinitionError, Problem
 from studies.definition.cohort import fingerprint

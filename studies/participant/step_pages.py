@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.cache import patch_vary_headers
 from django.utils.safestring import SafeString
-from search.pages.build import build_page
-from search.pages.render import render_page
 
+from search.pages.build import build_page
 from search.pages.frame import Frame
+from search.pages.render import render_page
 from search.pages.typesetting import typeset
 from studies import searching
 from studies.models import RunStep

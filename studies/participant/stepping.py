@@ -6,9 +6,9 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
-from search.reading_list import export_response
 
 from jobs.errors import UserError
+from search.reading_list import export_response
 from studies import answers, enrolment, flow, searching
 from studies.log_limits import TooFastError
 from studies.models import Run, RunStep

@@ -3,7 +3,6 @@
 import random
 
 from search.pages.build import build_page
-
 from search.pages.page import Hit, Page
 from search.papers import Paper
 from search.state import SearchState, Tick

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from django import template
 from django.urls import NoReverseMatch, reverse
+
 from studies.access import ANALYSTS, GRADERS, OWNERS, Visitor, role_of
 from studies.models import AuditEntry, Role, RunStep, Study
-
 from studies.researcher import wording
 
 register = template.Library()

@@ -4,9 +4,9 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from search.pages.render import render_page
 
 from search.pages.frame import Frame
+from search.pages.render import render_page
 from studies.access import ANALYSTS, study_for
 from studies.log_gaps import log_gaps
 from studies.models import Event, Run
