@@ -13,6 +13,7 @@ from studies.models.event import milliseconds
 from studies.outages import note_offline
 
 MAX_BATCH_EVENTS = 200
+MAX_BATCH_DRAFTS = 25
 MAX_BATCH_BYTES = 1_000_000
 
 BrowserKind = Literal[
@@ -46,10 +47,10 @@ class BrowserEvent(BaseModel):
     time: _Time
     page: _Name = ""
     paper: Annotated[str, Field(max_length=1000), _Storable] = ""
-    rank: int | None = Field(None, ge=0, lt=2**31)
-    value: int | None = Field(None, ge=0, lt=2**40)
+    rank: int | None = Field(default=None, ge=0, lt=2**31)
+    value: int | None = Field(default=None, ge=0, lt=2**40)
     # Only ever the name of a field: the log holds nothing that was typed or pasted.
-    text: str = Field("", pattern=r"^[A-Za-z0-9_-]{0,48}$")
+    text: str = Field(default="", pattern=r"^[A-Za-z0-9_-]{0,48}$")
 
 
 class BrowserDraft(BaseModel):
@@ -65,8 +66,8 @@ class Batch(BaseModel):
     position: int = Field(ge=1, lt=2**15)
     stream: Annotated[_Name, Field(min_length=1)]
     sent: _Time
-    events: list[BrowserEvent] = Field([], max_length=MAX_BATCH_EVENTS)
-    drafts: list[BrowserDraft] = Field([], max_length=200)
+    events: list[BrowserEvent] = Field(default=[], max_length=MAX_BATCH_EVENTS)
+    drafts: list[BrowserDraft] = Field(default=[], max_length=MAX_BATCH_DRAFTS)
 
 
 def receive(run: Run, batch: Batch, now: datetime) -> None:
@@ -104,8 +105,8 @@ def _store_events(step: RunStep, batch: Batch, now: datetime, *, discard: bool) 
     last = fresh[max(fresh)]
     if min(fresh) <= stream.highest:
         stored = step.events.filter(stream=stream.key, number__in=list(fresh))
-        for number in stored.values_list("number", flat=True):
-            del fresh[number]
+        known = set(stored.values_list("number", flat=True))
+        fresh = {number: event for number, event in fresh.items() if number not in known}
 
     rows = [] if discard else [_row(step, batch, event, now) for event in fresh.values()]
     Event.objects.bulk_create(rows)

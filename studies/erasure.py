@@ -1,10 +1,11 @@
 """Really erasing what is held about people: rows, cached files, and the database's own log."""
 
 import shutil
+import threading
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import F
+from django.db.models import F, ManyToOneRel
 
 from jobs.errors import UserError
 from studies import audit
@@ -14,6 +15,8 @@ from studies.models import Run, Study
 
 # `key` is random. It lets the participant's browser show that the run was withdrawn.
 _KEPT = ("id", "study_id", "version_id", "cohort", "mode", "number", "sequence", "key")
+
+_log_holds_erased_data = threading.Event()
 
 
 def run_with_code(code: str) -> Run | None:
@@ -33,9 +36,7 @@ def withdraw(run: Run, user: Visitor | None = None) -> None:
         if run.status == Run.Status.WITHDRAWN:
             return
 
-        # Whatever refers to a run is about that person, whichever part of the program added it.
-        for relation in Run._meta.related_objects:
-            relation.related_model._base_manager.filter(**{relation.field.name: run}).delete()
+        _delete_dependants(run)
         study.audit_entries.filter(participant=run.label).update(detail={})
         study.personal_links.filter(recruitment_hash=run.recruitment_hash).update(recruitment_id="")
 
@@ -105,6 +106,21 @@ def sweep_cached_files() -> None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
+def finish_erasures() -> None:
+    """Remove what an erasure could not: late files, and a log that a reader was holding."""
+    sweep_cached_files()
+    if _log_holds_erased_data.is_set():
+        _empty_write_ahead_log()
+
+
+def _delete_dependants(run: Run) -> None:
+    """Whatever refers to a run is about that person, whichever part of the program added it."""
+    for relation in Run._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            rows = relation.field.model._base_manager
+            rows.filter(**{relation.field.name: run}).delete()
+
+
 def _erased_from(study: Study) -> None:
     Study.objects.filter(pk=study.pk).update(erasures=F("erasures") + 1)
     study.refresh_from_db(fields=["erasures"])
@@ -118,8 +134,11 @@ def _empty_write_ahead_log() -> None:
         return
     with connection.cursor() as cursor:
         (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute("PRAGMA busy_timeout = 500")
+        cursor.execute("PRAGMA busy_timeout = 100")
+        _log_holds_erased_data.clear()
         try:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            is_busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+            if is_busy:
+                _log_holds_erased_data.set()
         finally:
             cursor.execute(f"PRAGMA busy_timeout = {int(patience)}")

@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from studies.assignment import free_idle_places
-from studies.erasure import sweep_cached_files
+from studies.erasure import finish_erasures
 from studies.outages import HEARTBEAT_SECONDS, note_server_up
 
 __all__ = ["HEARTBEAT_SECONDS", "beat"]
@@ -13,4 +13,4 @@ def beat() -> None:
     now = timezone.now()
     note_server_up(now)
     free_idle_places(now)
-    sweep_cached_files()
+    finish_erasures()

@@ -3,6 +3,9 @@
 `user` is None for the operator at the command line.
 """
 
+from typing import cast
+
+from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
@@ -29,7 +32,7 @@ def create_study(definition: Definition, user: Visitor | None, *, yaml: str = ""
                 draft_yaml=yaml,
             )
             if user:
-                study.memberships.create(user_id=user.pk, role=Role.OWNER)
+                study.memberships.create(user=cast(User, user), role=Role.OWNER)
             audit.record(study, user, "study.create")
     except IntegrityError:
         message = f"there is already a study “{definition.slug}”; choose another slug"
@@ -37,10 +40,10 @@ def create_study(definition: Definition, user: Visitor | None, *, yaml: str = ""
     return study
 
 
-def add_owner(study: Study, owner: Visitor) -> None:
+def add_owner(study: Study, owner: User) -> None:
     """For the operator. In the pages, people join a study by invitation."""
     with locked_study(study):
-        study.memberships.update_or_create(user_id=owner.pk, defaults={"role": Role.OWNER})
+        study.memberships.update_or_create(user=owner, defaults={"role": Role.OWNER})
         audit.record(study, None, "member.add", member=owner.get_username(), role=Role.OWNER)
 
 

@@ -16,11 +16,11 @@ Answers = Mapping[str, float | None]
 class Scale(Part):
     """The points of a Likert item."""
 
-    min: int = Field(1, ge=-1000, le=1000)
-    max: int = Field(5, ge=-1000, le=1000)
-    step: int = Field(1, ge=1)
+    min: int = Field(default=1, ge=-1000, le=1000)
+    max: int = Field(default=5, ge=-1000, le=1000)
+    step: int = Field(default=1, ge=1)
     labels: tuple[Line, ...] = Field(
-        ("Strongly disagree", "Strongly agree"),
+        default=("Strongly disagree", "Strongly agree"),
         description="Two labels for the ends, or one for every point.",
     )
 
@@ -42,14 +42,17 @@ class Item(Part):
     text: Annotated[Line, Filled]
     kind: Annotated[Literal["likert", "choice", "number", "text"], AnyCase] = "likert"
     required: bool = True
-    scale: Scale | None = Field(None, description="Likert: replaces the questionnaire's scale.")
-    options: tuple[Annotated[Line, Filled], ...] = Field((), max_length=300)
-    min: float | None = Field(None, description="Number: the lowest answer accepted.")
-    max: float | None = Field(None, description="Number: the highest answer accepted.")
-    reversed: bool = Field(False, description="Likert: mirror the answer before scoring.")
+    scale: Scale | None = Field(
+        default=None, description="Likert: replaces the questionnaire's scale."
+    )
+    options: tuple[Annotated[Line, Filled], ...] = Field(default=(), max_length=300)
+    min: float | None = Field(default=None, description="Number: the lowest answer accepted.")
+    max: float | None = Field(default=None, description="Number: the highest answer accepted.")
+    reversed: bool = Field(default=False, description="Likert: mirror the answer before scoring.")
     subscale: Id | None = None
     expect: Line | None = Field(
-        None, description="Makes this an attention check, passed by this answer and never scored."
+        default=None,
+        description="Makes this an attention check, passed by this answer and never scored.",
     )
 
     @model_validator(mode="after")
@@ -86,12 +89,12 @@ class Item(Part):
 class Questionnaire(Part):
     id: Id
     title: Annotated[Line, Filled] = Field(description="The heading that participants see.")
-    name: Line = Field("", description="What reports call it. Default: the title.")
+    name: Line = Field(default="", description="What reports call it. Default: the title.")
     text: Markdown = ""
     citation: Line = ""
     scale: Scale = Scale()
     scoring: Annotated[Literal["mean", "sum", "percent", "none"], AnyCase] = Field(
-        "mean", description="“percent” maps the mean onto 0 to 100, as SUS does."
+        default="mean", description="“percent” maps the mean onto 0 to 100, as SUS does."
     )
     higher_is_better: bool = True
     items: Annotated[tuple[Item, ...], UniqueIds] = Field(min_length=1, max_length=200)

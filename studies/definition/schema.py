@@ -60,21 +60,23 @@ def _search_settings(value: Any) -> Any:
 
 class System(Part):
     id: Id = Field(description="Names the system in reports. Participants never see it.")
-    search: Annotated[SystemSettings, BeforeValidator(_search_settings)] = SystemSettings()
+    search: Annotated[SystemSettings, BeforeValidator(_search_settings)] = Field(
+        default_factory=lambda: SystemSettings.model_validate({})
+    )
     model: int | None = Field(
-        None,
+        default=None,
         ge=1,
         lt=2**31,
         description="A model's number. Default: the collection's latest when the study opens.",
     )
-    explanation: Markdown = Field("", description="How to use it, told to participants.")
+    explanation: Markdown = Field(default="", description="How to use it, told to participants.")
 
 
 class Question(Part):
     id: Id
     text: Annotated[Line, Filled]
-    rubric: Markdown = Field("", description="For graders; adds to the task's rubric.")
-    weight: float = Field(1, gt=0, le=100)
+    rubric: Markdown = Field(default="", description="For graders; adds to the task's rubric.")
+    weight: float = Field(default=1, gt=0, le=100)
 
 
 class Task(Part):
@@ -82,19 +84,21 @@ class Task(Part):
     title: Annotated[Line, Filled]
     text: Markdown = ""
     keywords: tuple[Line, ...] = Field(
-        (), max_length=100, description="What the task is about, to flag searches far from it."
+        default=(),
+        max_length=100,
+        description="What the task is about, to flag searches far from it.",
     )
-    questions: Annotated[tuple[Question, ...], UniqueIds] = Field((), max_length=50)
-    rubric: Markdown = Field("", description="How graders mark an answer from 1 to 5.")
+    questions: Annotated[tuple[Question, ...], UniqueIds] = Field(default=(), max_length=50)
+    rubric: Markdown = Field(default="", description="How graders mark an answer from 1 to 5.")
     judgments: Annotated[dict[Line, int], BeforeValidator(read_judgments)] = Field(
-        {}, max_length=20_000, description="Paper id to relevance; above 0 is relevant."
+        default={}, max_length=20_000, description="Paper id to relevance; above 0 is relevant."
     )
 
 
 class Step(Part):
     kind: Annotated[StepKind, AnyCase]
     questionnaire: Id | None = None
-    minutes: float | None = Field(None, gt=0, le=600, description="The time limit, if any.")
+    minutes: float | None = Field(default=None, gt=0, le=600, description="The time limit, if any.")
     title: Line = ""
     text: Markdown = ""
 
@@ -105,9 +109,9 @@ Steps = Annotated[tuple[Step, ...], Field(max_length=50)]
 class Procedure(Part):
     """Consent comes first and the debrief last; these are the steps between."""
 
-    before: Steps = Field((), description="Once, before the participant gets a place.")
-    each: Steps = Field((Step(kind="search"),), description="For each system and its task.")
-    after: Steps = Field((), description="Once, at the end.")
+    before: Steps = Field(default=(), description="Once, before the participant gets a place.")
+    each: Steps = Field(default=(Step(kind="search"),), description="For each system and its task.")
+    after: Steps = Field(default=(), description="Once, at the end.")
 
     @property
     def all(self) -> tuple[Step, ...]:
@@ -126,7 +130,7 @@ class ConsentOption(Part):
 
 class Consent(Part):
     text: Annotated[Markdown, Filled]
-    options: Annotated[tuple[ConsentOption, ...], UniqueIds] = Field((), max_length=20)
+    options: Annotated[tuple[ConsentOption, ...], UniqueIds] = Field(default=(), max_length=20)
 
 
 class ScreeningRule(Part):
@@ -136,7 +140,7 @@ class ScreeningRule(Part):
     item: Id
     min: float | None = None
     max: float | None = None
-    accept: tuple[Line, ...] = Field((), max_length=300)
+    accept: tuple[Line, ...] = Field(default=(), max_length=300)
 
     def admits(self, number: float | None, text: str) -> bool:
         if self.accept:
@@ -157,12 +161,15 @@ class Codes(Part):
 
 
 class Recruitment(Part):
-    target: int = Field(24, ge=1, le=100_000, description="Completed runs wanted.")
+    target: int = Field(default=24, ge=1, le=100_000, description="Completed runs wanted.")
     channels: tuple[Annotated[Channel, AnyCase], ...] = Field(
-        ("link", "invitation", "lab"), min_length=1, max_length=4
+        default=("link", "invitation", "lab"), min_length=1, max_length=4
     )
     idle_minutes: float = Field(
-        60, ge=1, le=100_000, description="A place is freed after this long without activity."
+        default=60,
+        ge=1,
+        le=100_000,
+        description="A place is freed after this long without activity.",
     )
     require_desktop: bool = False
     codes: Codes = Codes()
@@ -173,10 +180,10 @@ class Grading(Part):
 
     graders: Annotated[Literal["mean", "median"], AnyCase] = "mean"
     questions: Annotated[Literal["mean", "sum"], AnyCase] = Field(
-        "mean", description="Either way, weighted by each question's weight."
+        default="mean", description="Either way, weighted by each question's weight."
     )
     blanks: Annotated[Literal["lowest", "skip", "missing"], AnyCase] = Field(
-        "lowest",
+        default="lowest",
         description="A blank answer gets mark 1, is left out, or leaves the task without a grade.",
     )
 
@@ -186,23 +193,27 @@ class Definition(Part):
 
     slug: Id
     title: Annotated[Line, Filled] = Field(description="Participants see it.")
-    notes: Markdown = Field("", description="For researchers only.")
-    language: str = Field("en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")
+    notes: Markdown = Field(default="", description="For researchers only.")
+    language: str = Field(default="en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8}){0,2}$")
     collection: Annotated[Line, Filled]
     design: Annotated[Literal["within", "between"], AnyCase] = "within"
-    seed: int = Field(1, ge=0, lt=2**63, description="Breaks ties between equally empty sequences.")
+    seed: int = Field(
+        default=1, ge=0, lt=2**63, description="Breaks ties between equally empty sequences."
+    )
     recruitment: Recruitment = Recruitment()
     consent: Consent
-    systems: Annotated[tuple[System, ...], UniqueIds] = Field((), max_length=MAX_SYSTEMS)
-    tasks: Annotated[tuple[Task, ...], UniqueIds] = Field((), max_length=MAX_SYSTEMS)
+    systems: Annotated[tuple[System, ...], UniqueIds] = Field(default=(), max_length=MAX_SYSTEMS)
+    tasks: Annotated[tuple[Task, ...], UniqueIds] = Field(default=(), max_length=MAX_SYSTEMS)
     steps: Procedure = Procedure()
     questionnaires: Annotated[tuple[Questionnaire, ...], UniqueIds] = Field(
-        (), max_length=50, description="The study's own. A frozen version holds all that it uses."
+        default=(),
+        max_length=50,
+        description="The study's own. A frozen version holds all that it uses.",
     )
-    screening: tuple[ScreeningRule, ...] = Field((), max_length=50)
+    screening: tuple[ScreeningRule, ...] = Field(default=(), max_length=50)
     grading: Grading = Grading()
     primary: tuple[Annotated[Line, AnyCase], ...] = Field(
-        (), max_length=20, description="The measures that drive the report's headline."
+        default=(), max_length=20, description="The measures that drive the report's headline."
     )
     debrief: Markdown = ""
 

@@ -38,7 +38,7 @@ def join_url(
         "invite": personal and personal.key,
     }
     given = urlencode({name: value for name, value in secrets.items() if value})
-    query = "&".join(filter(None, [given, prolific and PROLIFIC_QUERY]))
+    query = "&".join(filter(None, [given, PROLIFIC_QUERY if prolific else ""]))
     path = reverse("study-join-pilot" if pilot else "study-join", args=[study.slug])
     return f"{path}?{query}" if query else path
 
@@ -58,7 +58,7 @@ def swap_link_for_cookie(request: HttpRequest, study: Study, mode: str) -> HttpR
     value = signing.dumps(ticket, salt=name)
     # Only a lab's computer remembers its link once the browser has been closed.
     life = COOKIE_LIFE if "lab" in ticket else None
-    response.set_cookie(name, value, max_age=life, path=request.path, **cookie_options())
+    response.set_cookie(name, value, max_age=life, **cookie_options())
     return response
 
 
@@ -70,6 +70,11 @@ def ticket_of(request: HttpRequest, study: Study, mode: str) -> Ticket:
         return {}
 
 
+def forget_ticket(response: HttpResponse, study: Study, mode: str) -> HttpResponse:
+    response.delete_cookie(_cookie(study, mode), samesite="Lax")
+    return response
+
+
 def arrival_of(ticket: Ticket, study: Study) -> Arrival | None:
     """Who has come, and how. None if their link is wrong."""
     if not all(_WELL_FORMED.fullmatch(value) for value in ticket.values()):
@@ -77,11 +82,11 @@ def arrival_of(ticket: Ticket, study: Study) -> Arrival | None:
 
     if "invite" in ticket:
         link = study.personal_links.filter(key=ticket["invite"]).first()
-        return link and Arrival("invitation", link.recruitment_id, link.recruitment_hash)
+        return Arrival("invitation", link.recruitment_id, link.recruitment_hash) if link else None
     if "lab" in ticket:
         return Arrival("lab") if constant_time_compare(ticket["lab"], study.lab_key) else None
     if person := ticket.get("PROLIFIC_PID"):
-        detail = {name: ticket[name] for name in ("STUDY_ID", "SESSION_ID") if name in ticket}
+        detail = {name: text for name, text in ticket.items() if name in ("STUDY_ID", "SESSION_ID")}
         return Arrival("prolific", person, hash_recruitment_id(study, "prolific", person), detail)
     return Arrival("link")
 
@@ -90,8 +95,9 @@ def may_enter(ticket: Ticket, arrival: Arrival, study: Study, mode: str) -> bool
     """Whether this way in admits newcomers."""
     if mode == Run.Mode.PILOT:
         return constant_time_compare(ticket.get("pilot", ""), study.pilot_key)
-    live = study.live_version
-    return live is not None and arrival.channel in live.definition.recruitment.channels
+    channels = study.live_version.definition.recruitment.channels if study.live_version else ()
+    # The open link keeps a Prolific id that comes with it, or its owner could not be paid.
+    return arrival.channel in channels or (arrival.channel == "prolific" and "link" in channels)
 
 
 def is_on_desktop(request: HttpRequest) -> bool:

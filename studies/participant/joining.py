@@ -41,9 +41,10 @@ def _greet(request: HttpRequest, version: Version, mode: str) -> HttpResponse:
 
     if arrival is None or not (run or entry.may_enter(ticket, arrival, study, mode)):
         text = _("Please open the whole link that you were given, with cookies allowed.")
-        return notice(request, _("This study needs its own link"), text, 403)
+        refused = notice(request, _("This study needs its own link"), text, 403)
+        return entry.forget_ticket(refused, study, mode)
 
-    context = {"definition": version.definition, "mode": mode}
+    context: dict[str, Any] = {"definition": version.definition, "mode": mode}
     needs_desktop = version.definition.recruitment.require_desktop and (not run or run.is_under_way)
     if needs_desktop and not entry.is_on_desktop(request):
         text = _("This study needs a large screen and a keyboard. Open the same link there.")

@@ -9,6 +9,7 @@ from django.utils import translation
 from studies import erasure
 from studies.models import Run, Version
 from studies.outcomes import OUTCOMES, PROLIFIC_RETURN, completion_code
+from studies.participant.entry import arrival_of, ticket_of
 from studies.participant.frame import run_context
 from studies.participant.identity import public_view, run_cookie, run_view
 
@@ -33,7 +34,9 @@ def outcome_page(
 
 
 def end_page(request: HttpRequest, run: Run) -> HttpResponse:
-    return outcome_page(request, run.version, run.status, _channel(run), **run_context(run))
+    return outcome_page(
+        request, run.version, run.status, _channel(request, run), **run_context(run)
+    )
 
 
 @run_view("GET", "POST")
@@ -69,12 +72,12 @@ def next_participant(request: HttpRequest, run: Run) -> HttpResponse:
     return _clearing_storage(response)
 
 
-def _channel(run: Run) -> str:
-    """Withdrawal erases the channel, and Prolific's participants still need their way back."""
-    if run.channel or not run.recruitment_hash:
+def _channel(request: HttpRequest, run: Run) -> str:
+    """Withdrawal erases the channel, but the browser still knows how it came."""
+    if run.channel:
         return run.channel
-    is_invited = run.study.personal_links.filter(recruitment_hash=run.recruitment_hash).exists()
-    return "invitation" if is_invited else "prolific"
+    arrival = arrival_of(ticket_of(request, run.study, run.mode), run.study)
+    return arrival.channel if arrival else ""
 
 
 def _clearing_storage(response: HttpResponse) -> HttpResponse:

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -6,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from jobs.errors import UserError
-from studies import enrolment, erasure, lifecycle, oversight
+from studies import enrolment, erasure, heartbeat, lifecycle, oversight
 from studies.browser_log import Batch, receive
 from studies.models import AuditEntry, Run, Study
 from tests.fixtures.studies import advance, complete_run, start_run
@@ -68,6 +70,20 @@ def test_withdrawal_leaves_nothing_in_any_table_or_file(study, researcher):
     assert (left["sequence"], left["recruitment_hash"], left["position"]) == (sequence, digest, 1)
     assert study.audit_entries.filter(action="run.withdraw", participant=run.label).exists()
     assert other.steps.count() == 14
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_heartbeat_empties_a_log_that_a_reader_was_holding(study, researcher):
+    if connection.vendor != "sqlite":
+        pytest.skip("only SQLite's log can be emptied")
+    run, database = run_full_of_secrets(study, researcher), connection.settings_dict["NAME"]
+    with closing(sqlite3.connect(database)) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM studies_run").fetchall()
+        erasure.withdraw(run)
+        assert SECRET.encode() in Path(f"{database}-wal").read_bytes()
+
+    heartbeat.beat()
+    assert SECRET.encode() not in Path(f"{database}-wal").read_bytes()
 
 
 def test_a_file_written_during_an_erasure_is_swept_away(study):

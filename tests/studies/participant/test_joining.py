@@ -5,7 +5,7 @@ from django.test import Client
 
 from studies import lifecycle, oversight
 from studies.models import Event, Run
-from studies.participant.entry import join_url
+from studies.participant.entry import join_url, preview_response
 from tests.fixtures.participants import Visitor
 from tests.fixtures.studies import advance, complete_run
 
@@ -106,6 +106,7 @@ def test_a_lab_computer_needs_an_explicit_next_participant(make_study):
 
     computer.submit(f"/run/{first.pk}/next/").submit(consent="yes")
     assert computer.run != first
+    assert "Next participant" in computer.submit(f"/run/{computer.run.pk}/withdraw/").text
     assert computer.open(first_page).status == 404
 
 
@@ -115,6 +116,27 @@ def test_a_lab_computer_needs_an_explicit_next_participant(make_study):
 def test_a_wrong_link_admits_nobody(make_study, query):
     study = make_study(recruitment={"channels": ["lab", "invitation", "prolific"], "codes": CODES})
     assert Visitor().open(join_url(study) + query).submit(consent="yes").status == 403
+
+
+def test_a_mistyped_link_does_not_shut_out_the_right_one(study):
+    visitor = Visitor().open(f"{join_url(study)}?invite=mistyped")
+    assert visitor.join(join_url(study)).run.channel == "link"
+
+
+def test_the_open_link_keeps_a_prolific_id(study):
+    assert Visitor().join(prolific_link(study, "5f0c")).run.recruitment_id == "5f0c"
+
+
+def test_a_preview_shows_any_sequence_from_consent_on(study, researcher, rf):
+    request, visitor = rf.post("/"), Visitor()
+    request.user = researcher
+    response = preview_response(request, study, 4)
+    visitor.client.cookies = response.cookies
+
+    assert "this run does not count" in visitor.open(response.url).text
+    advance(visitor.submit(consent="yes").run)
+    assert (visitor.run.sequence, visitor.run.holds_place) == (4, False)
+    assert visitor.reload().find("//*[@data-completion-code]/text()") == ["PREVIEW"]
 
 
 def test_a_pilot_needs_its_link_and_works_before_opening(make_study, researcher):
