@@ -35,9 +35,10 @@ class Change:
         pattern = r"\S+\s*" if by_word else r".+\n*"
         old, new = re.findall(pattern, self.before), re.findall(pattern, self.after)
         pieces = []
-        for tag, i, j, k, m in SequenceMatcher(None, old, new).get_opcodes():
+        matcher = SequenceMatcher(None, [*map(str.strip, old)], [*map(str.strip, new)])
+        for tag, i, j, k, m in matcher.get_opcodes():
             if tag == "equal":
-                pieces.append(("same", _shortened(old[i:j])))
+                pieces.append(("same", _shortened(new[k:m])))
             else:
                 pieces += [("removed", "".join(old[i:j])), ("added", "".join(new[k:m]))]
         return [(mark, text) for mark, text in pieces if text]

@@ -54,4 +54,5 @@ def scope_context(study: Study, params: Mapping[str, object]) -> tuple[Scope | N
     """The chosen scope, and the context with which a page draws its frame and `_scopes.html`."""
     scopes = scopes_of(study)
     scope = chosen_scope(scopes, params)
-    return scope, {"study": study, "scope": scope, "scopes": scopes}
+    has_cohorts = len({each.version.cohort for each in scopes}) > 1
+    return scope, {"study": study, "scope": scope, "scopes": scopes, "has_cohorts": has_cohorts}

@@ -78,6 +78,8 @@ def _captioned(step: RunStep, events: Iterable[Event]) -> Iterable[tuple[Event, 
             yield event, _page_caption(before, state, titles)
         elif event.kind == Kind.STEP_END:
             yield event, "Ran out of time" if event.text == "timed_out" else "Finished"
+        elif event.kind in (Kind.UNFOLD, Kind.FOLD) and not event.paper:
+            yield event, f"{event.kind.capitalize()}ed a panel"
         else:
             facts = {"title": titles(event.paper), "value": event.value, "text": event.text}
             lasting = duration((event.value or 0) / 1000)

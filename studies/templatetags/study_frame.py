@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 from studies.access import ANALYSTS, GRADERS, OWNERS, Visitor, role_of
 from studies.models import AuditEntry, Role, RunStep, Study
@@ -37,13 +37,8 @@ class Tab:
 
 @register.simple_tag(takes_context=True)
 def study_tabs(context: template.RequestContext, study: Study) -> list[Tab]:
-    role, urls = role_of(context.request.user, study), {}
-    for label, route, roles in TABS:
-        if role in roles:
-            try:
-                urls[label] = reverse(route, args=[study.slug])
-            except NoReverseMatch:
-                continue
+    role = role_of(context.request.user, study)
+    urls = {name: reverse(route, args=[study.slug]) for name, route, roles in TABS if role in roles}
     current = max(filter(context.request.path.startswith, urls.values()), key=len, default="")
     return [Tab(label, url, url == current) for label, url in urls.items()]
 

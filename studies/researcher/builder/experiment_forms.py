@@ -12,14 +12,14 @@ from studies.researcher.builder.layout import Group, Parts, Repeat
 from studies.researcher.wording import DESIGNS, STEP_KINDS, SYSTEM_KINDS, measure_labels
 
 MARKDOWN = "Markdown: **bold**, *italic*, “- ” for a list, [text](https://…) for a link."
-SHORT_NAME = "Letters, digits and hyphens. It appears in reports and exports."
+SHORT_NAME = "For reports: letters, digits and hyphens."
 
 _TOPICAL = ("topics", "topics-classic")
 _TICKING = (*_TOPICAL, "outside")
 _FEEDBACK = {name: name.capitalize() for name in ("keywords", "papers", "authors", "topics")}
 
 _VARIANT = (
-    Input("explanations", "Say why each result is there", "", kinds=_TICKING, keep=True),
+    Input("explanations", "Say why each result is there", ""),
     Input("browsing", "Offer the map, areas and people", "", kinds=("topics",), keep=True),
     Input("similar_papers", "List similar papers on a paper's page", ""),
     Input("service_feedback", "The service understands ticks", "", kinds=("outside",), keep=True),
@@ -118,7 +118,7 @@ def _paper_test(draft: Definition) -> Callable[[str], bool]:
 
 def steps(draft: Definition) -> Parts:
     known = standard_questionnaires() | {own.id: own for own in draft.questionnaires}
-    questionnaires = {name: f"{found.label} ({name})" for name, found in known.items()}
+    questionnaires = {name: found.label for name, found in known.items()}
 
     def phase(key: str, title: str, about: str, kinds: dict[str, str]) -> Repeat:
         wording = (Input("title", "Heading", "Optional."), Input("text", "Text", MARKDOWN))

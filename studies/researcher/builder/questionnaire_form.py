@@ -32,8 +32,8 @@ _DETAILS = (
     Group(_SCALE, key="scale", switch="Give this item its own scale", kinds=("likert",)),
 )
 _ITEM = (
-    Input("kind", "Kind", choices=_KINDS, short=True),
     Input("text", "Question or statement"),
+    Input("kind", "Kind of answer", choices=_KINDS, short=True),
     Input("options", "Options", "One on each line.", kinds=("choice",)),
     Input("min", "Lowest answer", "Optional.", kinds=("number",), short=True),
     Input("max", "Highest answer", "Optional.", kinds=("number",), short=True),

@@ -1,5 +1,6 @@
 """Reviewing and releasing the draft, and the versions that came of it."""
 
+from functools import cache
 from itertools import pairwise
 
 from django.contrib import messages
@@ -13,6 +14,7 @@ from studies.access import ANALYSTS, OWNERS, study_for
 from studies.definition import yaml_file
 from studies.definition.base import Problem
 from studies.definition.standard import with_standard
+from studies.definition.templates import TEMPLATES, template_text
 from studies.designs import sequences
 from studies.models import Run
 from studies.researcher import drafts
@@ -52,10 +54,17 @@ def release(request: HttpRequest, slug: str) -> HttpResponse:
             "primary": [labels[name] for name in study.draft.primary],
             "sequence_count": count,
             "is_balanced": study.draft.recruitment.target % count == 0,
+            "has_template_consent": study.draft.consent.text in _template_consent_texts(),
+            "is_sample": any(row.collection.is_sample for row in review.plan.models.values()),
             "left_behind": live_runs.filter(cohort=cohort).count(),
             "rejoined": live_runs.filter(cohort=review.plan.cohort).count(),
         }
     return render(request, "studies/researcher/release.html", context)
+
+
+@cache
+def _template_consent_texts() -> set[str]:
+    return {yaml_file.parse(template_text(name)).consent.text for name in TEMPLATES}
 
 
 def version_list(request: HttpRequest, slug: str) -> HttpResponse:

@@ -1,0 +1,100 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from lxml import html
+
+from search.pages.build import build_page
+from search.topic_models.records import rename_topic
+from studies import searching
+from studies.models import Event
+from studies.researcher import timeline
+from studies.systems import system_of
+from tests.fixtures.html_forms import text_of
+from tests.fixtures.studies import advance, start_run, template
+
+REPLAY = "/studies/example/participants/P001/replay/"
+
+
+@pytest.fixture
+def step(make_study):
+    topics = [{"id": name, "search": "topics", "explanation": "Search."} for name in "ab"]
+    return advance(start_run(make_study(systems=topics)), "search")
+
+
+def serve(step, query):
+    page = build_page(system_of(step.run.version, step.system), query)
+    searching.log_page(step, page, timezone.now())
+    return page, step.events.filter(kind="page").last()
+
+
+def papers_in(response):
+    return html.fromstring(response.text).xpath("//*[@data-rank > 0]/@data-paper")
+
+
+def test_the_timeline_says_what_happened(step):
+    page, _ = serve(step, "q=clustering")
+    paper = page.hits[0].paper
+    title = timeline.paper_titles(step)(paper)
+    for query in ["", "&page=2", "&tick=-w:graph", "", f"&view=paper&item={paper}", "&view=map"]:
+        serve(step, f"q=clustering{query}")
+    searching.set_saved(step, paper, True, timezone.now())
+
+    last_step, moments = timeline.timeline(step.run)[-1]
+    assert last_step == step
+    assert [moment.caption for moment in moments] == [
+        "Started",
+        "Searched for “clustering”",
+        "Loaded the same page again",
+        "Went to page 2",
+        "Less like the keyword “graph”",
+        "Unticked the keyword “graph”",
+        f"Opened the paper “{title}”",
+        "Opened the map of topics",
+        f"Saved “{title}”",
+    ]
+
+
+def test_replay_shows_what_was_logged_and_never_searches(step, sample_model, researcher_client):
+    page, event = serve(step, "q=clustering")
+    event.data["hits"].reverse()
+    event.save()
+    rename_topic(sample_model, page.topics[0], "Renamed since")
+
+    response = researcher_client.get(f"{REPLAY}?at={event.pk}")
+    assert papers_in(response) == [hit.paper for hit in reversed(page.hits)]
+    assert "Renamed since" not in text_of(response)
+
+
+def test_saved_and_unfolded_papers_are_those_of_the_moment(step):
+    page, served = serve(step, "q=clustering")
+    first, second = (hit.paper for hit in page.hits[:2])
+    later = timezone.now() + timedelta(seconds=10)
+    for paper, saved in [(first, True), (second, True), (first, False)]:
+        searching.set_saved(step, paper, saved, later)
+    on_page = {"page": served.page, "paper": second, "rank": 2}
+    unfolded = step.events.create(kind="unfold", at=served.at + 1, **on_page)
+    for milliseconds in (500, 700):
+        step.events.create(kind="view", at=served.at + 2, value=milliseconds, **on_page)
+
+    screens = [
+        timeline.screen_at(e) for e in (served, unfolded, *step.events.filter(kind="unsave"))
+    ]
+    assert [(s.saved, s.unfolded) for s in screens] == [
+        ([], []),
+        ([], [second]),
+        ([second], [second]),
+    ]
+    assert [(row["rank"], row["seen"]) for row in screens[0].attention] == [(2, 1200)]
+
+
+def test_a_questionnaire_is_replayed_with_its_answers(step, researcher_client):
+    page = html.fromstring(researcher_client.get(f"{REPLAY}?step=1").text)
+    items = template().questionnaire("familiarity").items
+    assert page.xpath("//fieldset[@disabled]//input[@checked]/@value") == ["2"] * len(items)
+
+
+def test_another_run_s_moment_is_not_found(step, researcher_client):
+    other = advance(start_run(step.run.study), "search")
+    for at in (Event.objects.filter(step=other).get().pk, "x", "9" * 30):
+        assert researcher_client.get(f"{REPLAY}?at={at}").status_code == 404
