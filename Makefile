@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-deployment lint
 
 demo: .venv/installed
 	$(BIN)/berrypick demo $(ARGS)
@@ -9,7 +9,10 @@ demo: .venv/installed
 test: .venv/installed-test
 	$(BIN)/pytest --numprocesses=2 --dist=worksteal $(ARGS)
 
-lint: .venv/installed-test,lint
+test-deployment: .venv/installed-test,postgres
+	$(BIN)/pytest -m deployment $(ARGS)
+
+lint: .venv/installed-test,postgres,lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 
 
 @dataclass(frozen=True)
@@ -30,12 +30,5 @@ def _links(request: HttpRequest) -> list[Link]:
         ("Compare", "compare", member),
         ("Jobs", "job-list", member),
     ]
-    links = []
-    for label, route, shown in sections:
-        try:
-            url = reverse(route)
-        except NoReverseMatch:
-            continue
-        if shown:
-            links.append(Link(label, url, request.path.startswith(url)))
-    return links
+    urls = {label: reverse(route) for label, route, shown in sections if shown}
+    return [Link(label, url, request.path.startswith(url)) for label, url in urls.items()]

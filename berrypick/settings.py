@@ -19,8 +19,8 @@ HOME = HOME.expanduser().resolve()
 CHECKOUT = PACKAGE.parent if (PACKAGE.parent / "fixtures").is_dir() else None
 FIXTURES = (CHECKOUT or PACKAGE) / "fixtures"
 
-# Only `berrypick demo` turns this on: it opens searching to anyone on this machine.
-DEMO = False
+# Only `berrypick demo` sets this, to its study's slug. It opens searching to anyone.
+DEMO = ""
 SEARCH_HOSTS = os.environ.get("BERRYPICK_SEARCH_HOSTS", "").replace(",", " ").split()
 ARXIV_URL = os.environ.get("BERRYPICK_ARXIV_URL", "https://oaipmh.arxiv.org/oai")
 CELERY_BROKER_URL = os.environ.get("CELERY_BROKER_URL", "")

@@ -1,26 +1,12 @@
-from pathlib import Path
-
 from django.contrib.auth import views as accounts
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import include, path
 
 from berrypick import error_pages, views
 
-PARTS = [
-    "jobs.urls",
-    "search.collection_urls",
-    "search.model_urls",
-    "search.urls",
-    "studies.participant.urls",
-    "studies.researcher.urls",
-    "studies.grading.urls",
-    "analysis.report.urls",
-    "analysis.planning_urls",
-]
-ROOT = Path(__file__).parent.parent
-
-urlpatterns: list[URLPattern | URLResolver] = [
+urlpatterns = [
     path("", views.home, name="home"),
     path("health", views.health, name="health"),
+    path("demo/report/", views.demo_report, name="demo-report"),
     path("sign-in/", accounts.LoginView.as_view(), name="sign-in"),
     path("sign-out/", accounts.LogoutView.as_view(), name="sign-out"),
     path(
@@ -28,11 +14,15 @@ urlpatterns: list[URLPattern | URLResolver] = [
         accounts.PasswordChangeView.as_view(success_url="/"),
         name="change-password",
     ),
-    *(
-        path("", include(part))
-        for part in PARTS
-        if (ROOT / f"{part.replace('.', '/')}.py").exists()
-    ),
+    path("", include("jobs.urls")),
+    path("", include("search.collection_urls")),
+    path("", include("search.model_urls")),
+    path("", include("search.urls")),
+    path("", include("studies.participant.urls")),
+    path("", include("studies.researcher.urls")),
+    path("", include("studies.grading.urls")),
+    path("", include("analysis.report.urls")),
+    path("", include("analysis.planning_urls")),
 ]
 
 handler400 = error_pages.bad_request

@@ -63,6 +63,10 @@ class Job(models.Model):
         return f"about {round(self.seconds_left / 60)} min left"
 
     @property
+    def is_unsent(self) -> bool:
+        return bool(settings.CELERY_BROKER_URL) and self.status == "queued" and self.sent is None
+
+    @property
     def is_overdue(self) -> bool:
         """Still unclaimed after long enough to suspect that no worker is running."""
         waited = timezone.now() - self.created

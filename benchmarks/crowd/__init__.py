@@ -1,0 +1,1 @@
+"""Scripted people who use a real server over HTTP, on loopback."""
