@@ -30,7 +30,7 @@ class Sample:
     def complete(self, systems: Sequence[int]) -> "Sample":
         """These systems alone, for the participants who have a value on each of them."""
         values = self.values[:, list(systems)]
-        rows = np.flatnonzero(~np.isnan(values).any(axis=1))
+        rows = np.flatnonzero(~np.isnan(values).any(axis=1)).tolist()
         return Sample(values[rows], [[self.layout[row][s] for s in systems] for row in rows])
 
     def group(self, system: int) -> tuple[Floats, list[Slot]]:

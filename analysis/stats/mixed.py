@@ -36,7 +36,8 @@ def cross_check(
     if len(present) < 2:
         return failed("There are too few values to fit the model.")
 
-    terms = nuisance_terms([[sample.layout[p][s] for p, s in zip(people, used, strict=True)]])
+    cells = zip(people.tolist(), used.tolist(), strict=True)
+    terms = nuisance_terms([[sample.layout[person][system] for person, system in cells]])
     wanted = [terms["task"], terms["period"]] if design == "within" else [terms["task"]]
     nuisance = basis_of(np.hstack([np.ones((len(values), 1)), *wanted]))
     dummies = (used[:, None] == present[1:]).astype(float)
