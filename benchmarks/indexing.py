@@ -3,7 +3,8 @@
 Usage: python -m benchmarks.indexing PAPERS.jsonl[.xz] [--no-train]
 
 Berrypick is timed as whole commands, with start-up, reading the file and writing to disk. bm25s
-is timed on text that is already in memory. Then `train` runs with its defaults, for its memory.
+is timed on text that is already in memory. Both use one thread, and the ratio is of CPU time.
+Then `train` runs with its defaults, for its memory.
 """
 
 import argparse
@@ -25,11 +26,11 @@ def time_bm25s(path: Path) -> float:
     from benchmarks.corpus import read_papers
 
     texts = [f"{p['title']} {p['abstract']} {' '.join(p['authors'])}" for p in read_papers(path)]
-    began = time.perf_counter()
+    began = time.process_time()
     stemmer = Stemmer.Stemmer("porter")
     tokens = bm25s.tokenize(texts, stopwords="en", stemmer=stemmer, show_progress=False)
     bm25s.BM25().index(tokens, show_progress=False)
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def main() -> None:
@@ -53,8 +54,8 @@ def main() -> None:
             print(f"train, indexing included: {train}", flush=True)
 
     peer = time_bm25s(arguments.papers)
-    ratio = (ingest.seconds + index.seconds) / peer
-    print(f"bm25s: {peer:.1f} s. Ingesting and indexing take {ratio:.2f} times as long.")
+    ratio = (ingest.cpu_seconds + index.cpu_seconds) / peer
+    print(f"bm25s: {peer:.1f} s of CPU. Ingesting and indexing take {ratio:.2f} times as long.")
     if ratio > MAX_RATIO or training_mb > MAX_TRAINING_MB:
         sys.exit(f"Missed: at most {MAX_RATIO} times, and {MAX_TRAINING_MB} MB for training.")
 

@@ -2,7 +2,6 @@
 
 import json
 import mmap
-import os
 import shutil
 import tempfile
 from array import array
@@ -16,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jobs.errors import UserError
+from search.disk import flush
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -157,19 +157,9 @@ def writing(path: Path) -> Iterator[FolderWriter]:
         yield writer
         (writer.path / MANIFEST).write_text(json.dumps(writer.manifest, allow_nan=False))
         for file in writer.path.iterdir():
-            _flush(file)
-        _flush(writer.path)
+            flush(file)
+        flush(writer.path)
         writer.path.rename(path)
-        _flush(path.parent)
+        flush(path.parent)
     finally:
         shutil.rmtree(writer.path, ignore_errors=True)
-
-
-def _flush(path: Path) -> None:
-    if os.name == "nt" and path.is_dir():
-        return  # Windows cannot open a folder.
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

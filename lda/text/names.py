@@ -88,6 +88,8 @@ def _reading_order(written: str) -> tuple[list[str], str]:
 
 def _initials_first(words: list[str]) -> list[str]:
     """Turn Scopus's "Müller J.K." and PubMed's "Müller JK" round."""
+    if not words or _DOTTED_INITIALS.fullmatch(words[0]):
+        return words
     cut = len(words)
     while cut > 1 and (
         _DOTTED_INITIALS.fullmatch(words[cut - 1])

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from lda.text.names import Name, display_name, parse_name
+from lda.text.names import Name, parse_name
 from search.store import Array, Folder, FolderWriter, Lists, offsets_of
 
 
@@ -52,13 +52,13 @@ def write_authors(writer: FolderWriter, spellings: Sequence[str], bylines: Lists
     spelling_authors = np.array([author_of.get(key, -1) for key in spelling_keys], np.int32)
 
     # The best spelling comes last: with accents, in mixed case, and then the most frequent.
-    names = [display_name(spelling) for spelling in spellings]
     counts = np.bincount(bylines.values, minlength=len(spellings)).tolist()
     merit = [
         (not name.isascii(), not name.isupper(), count)
-        for name, count in zip(names, counts, strict=True)
+        for name, count in zip(spellings, counts, strict=True)
     ]
-    best = {spelling_keys[i]: names[i] for i in sorted(range(len(names)), key=merit.__getitem__)}
+    by_merit = sorted(range(len(spellings)), key=merit.__getitem__)
+    best = {spelling_keys[i]: spellings[i] for i in by_merit}
 
     docs, authors = _distinct_pairs(bylines, spelling_authors[bylines.values], len(keys))
     writer.strings("author_keys", keys)

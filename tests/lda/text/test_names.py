@@ -43,6 +43,7 @@ def test_who_may_be_the_same_person(one, other, possible):
 
 def test_names_are_shown_in_reading_order_with_their_letters():
     assert display_name(r"Erd\H{o}s, P{\'a}l (Budapest)") == "Pál Erdős"
+    assert display_name("R. D.") == "R. D."
 
 
 @given(st.text("aJ Ü.,-()\\{}$@王"))
