@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lda import warm_up
 from lda.checkpoint import State
 from lda.kernels.counting import count_by_document, count_pairs
 from lda.kernels.sweep import Cell
@@ -20,6 +21,7 @@ class Settings:
     """An estimator's checked parameters. Together with the data they determine the result."""
 
     n_sweeps: int
+    warm_up: int
     samples: range  # The sweeps whose states are averaged.
     alpha: tuple[float, ...]
     beta: float
@@ -35,13 +37,11 @@ class Chain(ABC):
 
     def __init__(self, grid: Grid, settings: Settings, workers: Workers) -> None:
         self.grid, self.settings, self.workers = grid, settings, workers
-        self.alpha, self.beta = np.array(settings.alpha), np.array([settings.beta])
-        self.n_topics = len(self.alpha)
+        spares = settings.alpha[:1] * warm_up.spare_topics(settings.alpha, settings.warm_up)
+        self.alpha, self.beta = np.array(settings.alpha + spares), np.array([settings.beta])
         self.sweeps_done = 0
         self.learning = True
         self.topics = self.random().integers(self.n_topics, size=len(grid.words), dtype=np.uint16)
-        self.word_topic = padded_rows(grid.n_words, self.n_topics, np.int32)
-        self.totals = np.zeros(self.word_topic.shape[1], np.int32)
         self.trace = np.empty((0, 2))
         self.sums: State = {}
 
@@ -52,6 +52,14 @@ class Chain(ABC):
     @abstractmethod
     def review_mixtures(self, learn: bool) -> float:
         """Update the prior on mixtures if `learn`. Return the log probability of the topics."""
+
+    @property
+    def n_topics(self) -> int:
+        return len(self.alpha)
+
+    @property
+    def is_warming_up(self) -> bool:
+        return self.sweeps_done <= self.settings.warm_up
 
     def random(self, *purpose: int) -> np.random.Generator:
         key = (self.sweeps_done, *purpose)
@@ -65,16 +73,18 @@ class Chain(ABC):
         """
         self.learning = False
         self.word_topic = padded((topic_word / topic_word.max(axis=0) * 2**30).T, np.int32)
-        self.beta[0], self.totals[:] = 0, 1
+        self.beta[0], self.totals = 0, np.ones(self.word_topic.shape[1], np.int32)
         self.topics = topic_word.argmax(axis=0).astype(np.uint16)[self.grid.words]
 
     def recount(self) -> None:
         if self.learning:
-            self.word_topic[:] = 0
+            self.word_topic = padded_rows(self.grid.n_words, self.n_topics, np.int32)
             count_pairs(self.grid.words, self.topics, self.word_topic)
-            self.totals[:] = self.word_topic.sum(axis=0)
+            self.totals = self.word_topic.sum(axis=0, dtype=np.int32)
 
     def advance(self) -> None:
+        if self.sweeps_done == warm_up.merging_sweep(self.settings.warm_up):
+            self._merge_spare_topics()
         self.sweeps_done += 1
         self.sweep()
         at_either_end = self.sweeps_done in (1, self.settings.n_sweeps)
@@ -84,6 +94,13 @@ class Chain(ABC):
             if self.learning:
                 self.add_to_sum("word_topic", self.word_topic)
             self.add_sample()
+
+    def _merge_spare_topics(self) -> None:
+        if self.n_topics > (wanted := len(self.settings.alpha)):
+            counts = self.word_topic[:, : self.n_topics], self.document_counts()
+            self.topics = warm_up.merge_topics(*counts, wanted)[self.topics]
+            self.alpha = self.alpha[:wanted]
+            self.recount()
 
     def sweep(self) -> None:
         grid, seed = self.grid, self.random().integers(2**64, dtype=np.uint64)
@@ -99,6 +116,7 @@ class Chain(ABC):
         self.workers.map(self.sweep_cell, cells)
 
     def _cell(self, span: slice, word_block: int, seed: np.uint64) -> Cell:
+        beta = warm_up.cooling_beta(self.beta[0], self.sweeps_done, self.settings.warm_up)
         return Cell(
             words=self.grid.words,
             topics=self.topics,
@@ -110,16 +128,15 @@ class Chain(ABC):
             word_topic=self.word_topic,
             totals=padded(self.totals, np.int32),
             n_topics=self.n_topics,
-            beta=np.float32(self.beta[0]),
-            beta_sum=np.float32(self.beta[0] * self.grid.n_words),
+            beta=np.float32(beta),
+            beta_sum=np.float32(beta * self.grid.n_words),
             seed=seed,
             learning=self.learning,
         )
 
     def review(self) -> None:
-        """Update the priors once topics have begun to form, and extend the trace."""
-        burn_in = min(50, max(REVIEW_EVERY, self.settings.n_sweeps // 5))
-        learn = self.settings.optimize_priors and self.sweeps_done >= burn_in
+        """Extend the trace, and update the priors. Learned early, they starve small topics."""
+        learn = self.settings.optimize_priors and not self.is_warming_up
         parts = [self.review_words, self.review_mixtures]
         total = sum(self.workers.map(lambda part: part(learn), parts))
         self.trace = np.vstack([self.trace, [self.sweeps_done, total / len(self.topics)]])
@@ -143,10 +160,16 @@ class Chain(ABC):
         self.count_by_document(labels, self.sum_of(name, (self.grid.n_documents, n_labels)))
 
     def count_by_document(self, labels: np.ndarray, table: np.ndarray) -> None:
-        grid = self.grid
-        self.workers.map(
-            lambda span: count_by_document(grid.starts_of(span), labels, table[span]), grid.spans
-        )
+        def count(span: slice) -> None:
+            scratch = np.zeros(table.shape[1], np.int32)
+            count_by_document(self.grid.starts_of(span), labels, scratch, table[span])
+
+        self.workers.map(count, self.grid.spans)
+
+    def document_counts(self) -> np.ndarray:
+        counts = np.zeros((self.grid.n_documents, self.n_topics), np.float32)
+        self.count_by_document(self.topics, counts)
+        return counts
 
     def sum_of(self, name: str, shape: tuple[int, ...]) -> np.ndarray:
         if name not in self.sums:

@@ -6,7 +6,7 @@ import secrets
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,8 +18,8 @@ from lda.checkpoint import Checkpoint, fingerprint
 from lda.schedule import Grid, Workers
 
 MAX_TOPICS = 2000
+WARM_UP_SHARE = 0.5
 AVERAGED_SHARE = 0.2  # The final samples are spread over this share of the sweeps.
-FOLD_IN_SAMPLES = range(21, 121)
 
 Progress = Callable[[int, int], None]
 Folder = str | os.PathLike[str]
@@ -38,6 +38,8 @@ class Estimator(ABC):
     n_samples: int = 10
     n_threads: int | None = None
     random_state: int | None = 0
+
+    _fold_in_samples: ClassVar[range] = range(21, 121)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -71,9 +73,9 @@ class Estimator(ABC):
         """
         return self._fit(validation.count_matrix(counts), progress, checkpoint)
 
-    def fit_transform(self, counts: Any, y: object = None, **options: Any) -> np.ndarray:
+    def fit_transform(self, counts: Any, *args: Any, **options: Any) -> np.ndarray:
         """Fit, and return `doc_topic_`."""
-        return self.fit(counts, **options).doc_topic_
+        return self.fit(counts, *args, **options).doc_topic_
 
     def transform(self, counts: Any) -> np.ndarray:
         """The mixtures of new documents. Each depends on that document and the model alone."""
@@ -97,6 +99,7 @@ class Estimator(ABC):
         seed = secrets.randbits(32) if self.random_state is None else self.random_state
         return Settings(
             n_sweeps=n_sweeps,
+            warm_up=int(n_sweeps * WARM_UP_SHARE),
             samples=range(n_sweeps, n_sweeps - window, -max(1, window // n_samples))[:n_samples],
             alpha=tuple(validation.prior("alpha", self.alpha, n_topics).tolist()),
             beta=float(validation.prior("beta", self.beta)[0]),
@@ -154,8 +157,8 @@ class Estimator(ABC):
 
     def _transform(self, counts: sparse.csr_array, *data: Any) -> np.ndarray:
         """Run the model's own chain over new documents, with everything learned held fixed."""
-        alpha, samples = tuple(self.alpha_.tolist()), FOLD_IN_SAMPLES
-        settings = Settings(samples[-1], samples, alpha, self.beta_, False, self.seed_)
+        alpha, samples = tuple(self.alpha_.tolist()), self._fold_in_samples
+        settings = Settings(samples[-1], 0, samples, alpha, self.beta_, False, self.seed_)
         used = np.unique(counts.indices)
         with self._workers() as workers:
             grid = Grid.for_folding_in(counts[:, used], workers.n_threads)

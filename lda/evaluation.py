@@ -16,12 +16,6 @@ class Fitted(Protocol):
     def transform(self, counts: Any) -> np.ndarray: ...
 
 
-def held_out_rows(n_documents: int, share: float = 0.1, limit: int = 2000) -> np.ndarray:
-    """A mask of the documents to hold out. It depends on their number alone."""
-    size = min(limit, int(n_documents * share))
-    return np.random.default_rng(0).permutation(n_documents) < size
-
-
 def split_documents(counts: Any, seed: int = 0) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Deal each document's tokens at random into a seen and an unseen half."""
     counts = count_matrix(counts)
@@ -86,6 +80,8 @@ def top_words(
 def largest(scores: np.ndarray, n: int) -> np.ndarray:
     """The positions of the n largest scores. Ties go to the earlier position."""
     n = min(n, len(scores))
+    if n == 0:
+        return np.empty(0, np.intp)
     candidates = np.flatnonzero(scores >= np.partition(scores, -n)[-n])
     return candidates[np.argsort(-scores[candidates], kind="stable")[:n]]
 

@@ -32,7 +32,10 @@ def prior(name: str, value: Any, size: int = 1) -> np.ndarray:
 
 def count_matrix(counts: Any, name: str = "counts") -> sparse.csr_array:
     """A copy of `counts` in one canonical form, however the caller stored it."""
-    source = counts if sparse.issparse(counts) else np.asarray(counts)
+    try:
+        source = counts if sparse.issparse(counts) else np.asarray(counts)
+    except ValueError:  # Rows of different lengths.
+        source = np.empty(0)
     if source.ndim != 2 or source.dtype.kind not in "biuf":
         raise ValueError(f"{name} must be a matrix of numbers, with a row for each document.")
     matrix = sparse.csr_array(source)

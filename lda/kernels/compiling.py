@@ -7,7 +7,7 @@ numba's cache notices a change to a kernel's own file only. After editing `vecto
 from collections.abc import Callable
 from typing import Any
 
-from numba import njit
+from numba import extending, njit
 
 # No fastmath: the order of operations is fixed, so results do not depend on the vector width.
 # No reference counting: callers allocate, and passing an array costs no atomic operation.
@@ -24,4 +24,10 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that only kernels call."""
-    return njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return njit(**options)(function)
+
+
+def intrinsic(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Declare an operation written in LLVM. Kernels call it without its first argument."""
+    return extending.intrinsic(function)

@@ -13,11 +13,19 @@ def count_pairs(rows: np.ndarray, columns: np.ndarray, table: np.ndarray) -> Non
 
 
 @kernel
-def count_by_document(starts: np.ndarray, labels: np.ndarray, table: np.ndarray) -> None:
-    """Add each document's count of each label to its row of `table`."""
+def count_by_document(
+    starts: np.ndarray, labels: np.ndarray, counts: np.ndarray, table: np.ndarray
+) -> None:
+    """Add each document's count of each label to its row of `table`.
+
+    `counts` is a row of integer zeros: adding one at a time to a float32 stalls at 2^24.
+    """
     for document in range(len(starts) - 1):
         for token in range(starts[document], starts[document + 1]):
-            table[document, labels[token]] += 1
+            counts[labels[token]] += 1
+        for label in range(len(counts)):
+            table[document, label] += np.float32(counts[label])
+            counts[label] = 0
 
 
 @kernel

@@ -8,7 +8,7 @@ from scipy.special import ndtri
 from lda.kernels.compiling import inlined, kernel
 from lda.kernels.draw import Slots, random_bits
 from lda.kernels.sweep import Cell, sweep, topic_size
-from lda.kernels.vectors import prefetch
+from lda.kernels.vectors import padded_rows, prefetch
 
 BATCH = 64  # Documents updated side by side, which turns the matrix product into vector sums.
 MAX_LOGIT = 40.0
@@ -59,7 +59,8 @@ class Batch(NamedTuple):
 
 
 def empty_batch(n_topics: int) -> Batch:
-    return Batch(*np.zeros((3, n_topics, BATCH), np.float32), *np.zeros((2, BATCH), np.float32))
+    deviations, sizes = np.split(padded_rows(2 * n_topics, BATCH), 2)
+    return Batch(deviations, sizes, padded_rows(n_topics, BATCH, np.int32), *padded_rows(2, BATCH))
 
 
 @inlined
@@ -93,7 +94,7 @@ def _step(
     batch: Batch, topic: int, column: int, prior: Gaussian, noise: Noise, bits: np.uint64
 ) -> None:
     """One Metropolis step, whose Crank-Nicolson proposal leaves the conditional prior invariant."""
-    precision, count = prior.precision[topic, topic], batch.counts[topic, column]
+    precision, count = prior.precision[topic, topic], np.float32(batch.counts[topic, column])
     old = batch.deviations[topic, column]
     centre = old - batch.pull[column] / precision
     # A rare topic is proposed afresh from its prior, and a frequent one moves a little.

@@ -63,3 +63,12 @@ def draw_topics(slots: Slots, n_topics: int) -> None:
     for slot in range(SLOTS):
         # Rounding can step into the padding, about once in 2^24 draws.
         topic[slot] = min(topic[slot], np.uint32(n_topics - 1))
+
+
+@inlined
+def draw_parent(running: np.ndarray, n_parents: int, seed: np.uint64, position: int) -> int:
+    """A token's second draw, of an author or a super-topic, from their running sums."""
+    target, chosen = running[n_parents - 1] * uniform(~seed, position), 0
+    for parent in range(n_parents - 1):
+        chosen += running[parent] <= target
+    return chosen

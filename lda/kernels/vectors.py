@@ -10,8 +10,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import DTypeLike
+
+from lda.kernels.compiling import intrinsic
 
 LANES = 16
 SLOTS = 8  # Draws made at once.
@@ -123,6 +124,25 @@ def accumulate(
         return context.get_dummy_value()
 
     return types.void(table, types.intp, types.float32, weights, sums, types.intp), emit
+
+
+@intrinsic
+def add_scaled(
+    _: Any, out: Any, slot: Any, counts: Any, row: Any, priors: Any, prior_row: Any, scale: Any
+) -> Any:
+    """`out[slot] += scale * (counts[row] + priors[prior_row])`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        total, left, right = (
+            _Row(context, builder, signature.args[i], args[i], args[i + 1]) for i in (0, 2, 4)
+        )
+        scales = _spread(builder, args[6])
+        with cgutils.for_range(builder, total.length) as loop:
+            term = builder.fmul(scales, builder.fadd(left.load(loop.index), right.load(loop.index)))
+            total.store(loop.index, builder.fadd(total.load(loop.index), term))
+        return context.get_dummy_value()
+
+    return types.void(out, types.intp, counts, types.intp, priors, types.intp, types.float32), emit
 
 
 @intrinsic

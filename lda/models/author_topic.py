@@ -8,11 +8,11 @@ from scipy import sparse
 from lda import validation
 from lda.chain import Chain, Settings, normalised
 from lda.estimator import Estimator, Folder, Progress
+from lda.kernels.author_topic import Authors, sweep_author_topic
 from lda.kernels.counting import count_pairs
 from lda.kernels.draw import empty_slots
-from lda.kernels.paths import author_paths, sweep_author_topic
 from lda.kernels.sweep import Cell
-from lda.kernels.vectors import padded_rows
+from lda.kernels.vectors import padded, padded_rows
 from lda.priors import Evidence, Tally
 from lda.schedule import Grid, Workers
 
@@ -26,21 +26,24 @@ class AuthorTopicChain(Chain):
         self, grid: Grid, settings: Settings, workers: Workers, authors: sparse.csr_array
     ) -> None:
         super().__init__(grid, settings, workers)
-        self.rows, self.row_starts = authors.indices.astype(np.uint32), authors.indptr.astype(int)
-        self.author_topic = padded_rows(authors.shape[1], self.n_topics, np.int32)
-        self.sizes = np.zeros(authors.shape[1], np.int32)
+        self.lists, self.list_starts = authors.indices.astype(np.uint32), authors.indptr.astype(int)
+        self.longest_list = np.diff(self.list_starts).max(initial=1)
+        self.n_authors = authors.shape[1]
+        self.earlier_work = np.empty((0, 0))  # Counts that the first authors start from.
         # Each token's place in its document's list of authors, dealt out in turn to begin with.
         places = np.arange(len(grid.words), dtype=np.int32)
         places -= grid.by_token(grid.starts[:-1].astype(np.int32))
-        places %= grid.by_token(np.diff(self.row_starts).astype(np.int32))
+        places %= grid.by_token(np.diff(self.list_starts).astype(np.int32))
         self.credits = places.astype(np.uint16)
 
     def recount(self) -> None:
-        """Add the tokens to the authors' counts, which hold any earlier work of theirs."""
         super().recount()
-        authors = self.rows[self.grid.by_token(self.row_starts[:-1]) + self.credits]
+        self.author_topic = padded_rows(self.n_authors, self.n_topics, np.int32)
+        n_known, n_topics = self.earlier_work.shape
+        self.author_topic[:n_known, :n_topics] = self.earlier_work
+        authors = self.lists[self.grid.by_token(self.list_starts[:-1]) + self.credits]
         count_pairs(authors, self.topics, self.author_topic)
-        self.sizes[:] = self.author_topic.sum(axis=1)
+        self.sizes = self.author_topic.sum(axis=1, dtype=np.int32)
 
     def sweep_diagonal(self, cells: list[Cell]) -> None:
         if self.learning:  # Co-authorship links the blocks of documents, so cells take turns.
@@ -50,15 +53,23 @@ class AuthorTopicChain(Chain):
             super().sweep_diagonal(cells)
 
     def sweep_cell(self, cell: Cell) -> None:
-        table, lists = (self.author_topic, self.sizes), (self.rows, self.row_starts)
-        paths = author_paths(self.credits, table, self.alpha, lists)
-        sweep_author_topic(cell, empty_slots(self.n_topics), paths)
+        authors = Authors(
+            credits=self.credits,
+            lists=self.lists,
+            list_starts=self.list_starts,
+            counts=self.author_topic,
+            sizes=self.sizes,
+            alpha=padded(self.alpha[None]),
+            alpha_sum=np.float32(self.alpha.sum()),
+            running=np.zeros(self.longest_list, np.float32),
+        )
+        sweep_author_topic(cell, empty_slots(self.n_topics), authors)
 
     def review_mixtures(self, learn: bool) -> float:
         evidence = Evidence(Tally.of_table(self.author_topic), Tally.of_values(self.sizes))
         if learn:
             self.alpha = evidence.improve(self.alpha)
-        choices = np.sum(self.grid.lengths * np.log(np.diff(self.row_starts)))
+        choices = np.sum(self.grid.lengths * np.log(np.diff(self.list_starts)))
         return evidence.log_likelihood(self.alpha) - float(choices)
 
     def add_sample(self) -> None:
@@ -89,9 +100,6 @@ class AuthorTopic(Estimator):
         self.author_tokens_: np.ndarray = self.author_tokens_[: named.shape[1]]
         return self
 
-    def fit_transform(self, counts: Any, authors: Any = None, **options: Any) -> np.ndarray:
-        return self.fit(counts, authors, **options).doc_topic_
-
     def transform(self, counts: Any, authors: Any = None) -> np.ndarray:
         """The mixtures of new documents, by authors known from `fit` or by none."""
         counts = self._check_new(counts)
@@ -115,7 +123,7 @@ class AuthorTopic(Estimator):
     def _impose(self, chain: AuthorTopicChain, *data: Any) -> None:
         known, alpha = data[1], self.alpha_.astype(np.float32)
         counts = self.author_topic_[known] * (self.author_tokens_[known, None] + alpha.sum())
-        chain.author_topic[: len(known), : len(alpha)] = np.rint(counts - alpha).clip(0)
+        chain.earlier_work = np.rint(counts - alpha).clip(0)
 
 
 def _authorship(authors: Any, n_documents: int) -> sparse.csr_array:

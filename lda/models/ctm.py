@@ -4,14 +4,12 @@ A document's mixture is the softmax of Gaussian logits. Each sweep samples the l
 tokens' topics, and sets the Gaussian's mean and covariance from the sampled logits.
 """
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from lda.algebra import repeatable_algebra
 from lda.chain import Chain, Settings, normalised
 from lda.estimator import Estimator
 from lda.kernels import ctm
@@ -22,14 +20,7 @@ from lda.models.lda import WarmStartedChain
 from lda.schedule import Grid, Workers
 
 _ROWS_AT_ONCE = 4096
-_BLAS, _BLAS_LOCK = ThreadpoolController(), threading.Lock()
-
-
-@contextmanager
-def _repeatable_algebra() -> Iterator[None]:
-    """BLAS orders its sums by its number of threads, which is a setting of the whole process."""
-    with _BLAS_LOCK, _BLAS.limit(limits=1, user_api="blas"):
-        yield
+_LEAST_ALPHA_SUM = 4
 
 
 class CTMChain(WarmStartedChain):
@@ -37,9 +28,10 @@ class CTMChain(WarmStartedChain):
 
     def __init__(self, grid: Grid, settings: Settings, workers: Workers) -> None:
         super().__init__(grid, settings, workers)
-        self.logits = np.zeros((grid.n_documents, self.n_topics), np.float32)
-        self.mixtures = padded_rows(grid.n_documents, self.n_topics)
-        self.mean, self.covariance = np.zeros(self.n_topics), np.eye(self.n_topics)
+        n_topics = len(settings.alpha)
+        self.logits = np.empty((0, n_topics), np.float32)
+        self.mixtures = padded_rows(grid.n_documents, n_topics)
+        self.mean, self.covariance = np.zeros(n_topics), np.eye(n_topics)
         self._prior: ctm.Gaussian | None = None
 
     def leave_lda(self, doc_topic: np.ndarray) -> None:
@@ -47,14 +39,14 @@ class CTMChain(WarmStartedChain):
         self.logits = np.log(doc_topic, out=doc_topic)
 
     def sweep(self) -> None:
-        if not self.is_lda:
+        if not self.is_warming_up:
             if self.learning:
                 self._estimate_gaussian()
             self._update_logits()
         super().sweep()
 
     def sweep_cell(self, cell: Cell) -> None:
-        if self.is_lda:
+        if self.is_warming_up:
             super().sweep_cell(cell)
         else:
             ctm.sweep_ctm(cell, empty_slots(self.n_topics), self.mixtures)
@@ -64,7 +56,7 @@ class CTMChain(WarmStartedChain):
         n_documents, n_topics = self.logits.shape
         starts = range(0, n_documents, _ROWS_AT_ONCE)
         total, scatter = np.zeros(n_topics), np.zeros((n_topics, n_topics))
-        with _repeatable_algebra():
+        with repeatable_algebra():
             for group in range(0, len(starts), self.workers.n_threads):
                 parts = self.workers.map(self._moments, starts[group:][: self.workers.n_threads])
                 for first, second in parts:
@@ -85,7 +77,7 @@ class CTMChain(WarmStartedChain):
 
     def _update_logits(self) -> None:
         if self._prior is None:
-            with _repeatable_algebra():
+            with repeatable_algebra():
                 # The constant that centring removed is given a variance of 1.
                 precision = np.linalg.inv(self.covariance + 1)
             self._prior = ctm.Gaussian(self.mean.astype(np.float32), precision.astype(np.float32))
@@ -100,7 +92,7 @@ class CTMChain(WarmStartedChain):
         self.workers.map(update, self.grid.spans)
 
     def review_mixtures(self, learn: bool) -> float:
-        if self.is_lda:
+        if self.is_warming_up:
             return super().review_mixtures(learn)
         documents = self.grid.by_token(np.arange(self.grid.n_documents, dtype=np.int32))
         return float(np.log(self.mixtures[documents, self.topics]).sum(dtype=np.float64))
@@ -121,6 +113,14 @@ class CTMChain(WarmStartedChain):
 
 class CTM(Estimator):
     """The correlated topic model. `alpha` applies only to the LDA sweeps with which it starts."""
+
+    _fold_in_samples = range(61, 361)  # Logits move more slowly than counts.
+
+    def _settings(self) -> Settings:
+        """Under a sparse prior, the warm-up would merge topics that are strongly correlated."""
+        settings = super()._settings()
+        scale = max(1, _LEAST_ALPHA_SUM / sum(settings.alpha))
+        return replace(settings, alpha=tuple(scale * alpha for alpha in settings.alpha))
 
     def _chain(self, grid: Grid, settings: Settings, workers: Workers, *data: Any) -> Chain:
         return CTMChain(grid, settings, workers)

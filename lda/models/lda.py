@@ -14,8 +14,6 @@ from lda.kernels.vectors import SLOTS, padded, padded_rows
 from lda.priors import Evidence, Tally
 from lda.schedule import Grid, Workers
 
-WARM_UP_SHARE = 0.4
-
 
 class LDAChain(Chain):
     def sweep_cell(self, cell: Cell) -> None:
@@ -31,29 +29,16 @@ class LDAChain(Chain):
 
 
 class WarmStartedChain(LDAChain):
-    """The chain of a richer model, which finds its first topics with LDA's cheaper sweeps."""
+    """The chain of a richer model, which warms up with LDA's cheaper sweeps."""
 
     @abstractmethod
     def leave_lda(self, doc_topic: np.ndarray) -> None:
         """Start the model's own variables from each document's topic counts."""
 
-    @property
-    def warm_up(self) -> int:
-        return int(self.settings.n_sweeps * WARM_UP_SHARE) if self.learning else 0
-
-    @property
-    def is_lda(self) -> bool:
-        return self.sweeps_done <= self.warm_up
-
     def advance(self) -> None:
-        if self.learning and self.sweeps_done == self.warm_up:
+        if self.learning and self.sweeps_done == self.settings.warm_up:
             self.leave_lda(self.document_counts())
         super().advance()
-
-    def document_counts(self) -> np.ndarray:
-        counts = np.zeros((self.grid.n_documents, self.n_topics), np.float32)
-        self.count_by_document(self.topics, counts)
-        return counts
 
 
 class LDA(Estimator):

@@ -10,7 +10,7 @@ from lda import validation
 from lda.chain import Chain, Settings, normalised
 from lda.estimator import Estimator
 from lda.kernels.draw import empty_slots
-from lda.kernels.paths import add_pam_mixtures, super_topic_paths, sweep_pam
+from lda.kernels.pam import add_pam_mixtures, hierarchy, sweep_pam
 from lda.kernels.sweep import Cell
 from lda.models.lda import WarmStartedChain
 from lda.priors import Evidence, Tally, match_moments
@@ -29,7 +29,7 @@ class PAMChain(WarmStartedChain):
         super().__init__(grid, settings, workers)
         self.n_supers, self.root_prior = n_supers, root_prior
         self.supers = np.zeros(len(grid.words), np.uint16)
-        self.priors = np.tile(self.alpha, (n_supers, 1))
+        self.priors = np.tile(settings.alpha, (n_supers, 1))
 
     def leave_lda(self, doc_topic: np.ndarray) -> None:
         """Equal super-topics take long to part, so each starts from a cluster of documents."""
@@ -40,14 +40,14 @@ class PAMChain(WarmStartedChain):
         )
 
     def sweep_cell(self, cell: Cell) -> None:
-        if self.is_lda:
+        if self.is_warming_up:
             super().sweep_cell(cell)
         else:
-            paths = super_topic_paths(self.supers, self.priors, self.root_prior)
-            sweep_pam(cell, empty_slots(self.n_topics), paths)
+            model = hierarchy(self.supers, self.priors, self.root_prior)
+            sweep_pam(cell, empty_slots(self.n_topics), model)
 
     def review_mixtures(self, learn: bool) -> float:
-        if self.is_lda:
+        if self.is_warming_up:
             return super().review_mixtures(learn)
         paths = self.supers.astype(np.uint32) * np.uint32(self.n_topics) + self.topics
         supers = self._tally(self.supers, self.n_supers)
@@ -64,10 +64,10 @@ class PAMChain(WarmStartedChain):
         self.add_by_document("doc_super", self.supers, self.n_supers)
         table = self.sum_of("doc_topic", (self.grid.n_documents, self.n_topics))
         tokens = self.supers, self.topics
-        priors = np.column_stack([self.priors, self.priors.sum(axis=1)]).astype(np.float32)
+        priors = np.column_stack([self.priors, self.priors.sum(axis=1)])
 
         def add(span: slice) -> None:
-            scratch = np.zeros(self.n_supers, np.float32)
+            scratch = np.zeros(self.n_supers), np.zeros(self.n_topics)
             starts = self.grid.starts_of(span)
             add_pam_mixtures(starts, *tokens, priors, self.root_prior, scratch, table[span])
 
