@@ -15,8 +15,6 @@ from search.systems.system import System
 _SIMILAR = 6
 _TOPICS = 3
 _AUTHORS = 30
-# Similar means similar to this paper, not to a crowd near it.
-_RECIPE = Recipe(neighbours=0, pool=60)
 
 
 def paper_page(system: System, state: SearchState) -> Page | None:
@@ -40,7 +38,7 @@ def _similar(system: System, paper: str) -> tuple[Hit, ...]:
         return ()
     # A baseline must not profit from the topic model that it is compared with.
     model = system.model if system.settings.needs_model else None
-    blend = Blend(Match(system.index, SearchState()), model, [Tick("paper", paper)], _RECIPE)
+    blend = Blend(Match(system.index, SearchState()), model, [Tick("paper", paper)], Recipe())
     return hits_of(system, blend.top(_SIMILAR))
 
 

@@ -44,7 +44,10 @@ class Explainer:
             for reason in reasons
             if reason.kind != "neighbours" and not 0 < reason.share < _WORTH_MENTIONING
         ]
-        return [self.sentence(reason) for reason in (main or reasons)[:_IN_SUMMARY]]
+        # Lines that begin alike are easier to scan.
+        chosen = (main or reasons)[:_IN_SUMMARY]
+        chosen = sorted(chosen, key=lambda reason: (reason.share > 0, reason.kind != "words"))
+        return list(map(self.sentence, chosen))
 
     def sentence(self, reason: Reason) -> str:
         kind, values = reason.kind, reason.values

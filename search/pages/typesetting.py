@@ -26,6 +26,7 @@ _WORD = re.compile(r"[A-Za-z](?:\+\+|#)|[A-Za-z0-9]+")
 _TYPOGRAPHY = {"``": "“", "''": "”", "---": "—", "--": "–", "\\ldots": "…", "\\dots": "…"}
 _TYPOGRAPHIC = re.compile(r"``|''|(?<![-/])-{2,3}(?![->])|\\l?dots\b|(?<=[\w.])~(?=[\w\\(\[])")
 _STYLE_GROUP = re.compile(r"\{\\(?:em|it|bf|sc|tt|sl|sf|rm)\b\s*")
+_KEPT_CAPITALS = re.compile(r"\{+([^\W_][\w -]*)\}+")  # BibTeX's "{B}ayesian".
 _FUNCTION_NAME = re.compile(r"<mi>[a-z]{2,}</mi>(?=<m[in]>)")  # The "log" of "log n".
 _ELEMENTS = """math mi mn mo mtext mspace mrow mfrac msqrt mroot msub msup msubsup munder mover
 munderover mstyle mpadded mphantom mtable mtr mtd"""
@@ -126,8 +127,11 @@ def typeset(source: str) -> Typeset:
     text = decode_accents(text)
     if any(sign in text for sign in ("``", "''", "--", "dots", "~")):
         text = _TYPOGRAPHIC.sub(lambda match: _TYPOGRAPHY.get(match[0], " "), text)
-    if "\\" in source or "{" in text:
+    if "\\" in source:
         text = strip_latex(_STYLE_GROUP.sub("{", REFERENCE.sub("", text)))
+        text = re.sub(r" +([.,;:)])", r"\1", text)
+    elif "{" in text:
+        text = _KEPT_CAPITALS.sub(r"\1", text)
     if "  " in text or "\n" in text:
         text = " ".join(text.split())
     return Typeset(text.strip(), tuple(formulas))
@@ -155,4 +159,14 @@ def _cleaner() -> nh3.Cleaner:
 
 
 def _spelt_out(formula: str) -> str:
-    return re.sub(r"\\(?:math[a-z]+|text[a-z]*)|[\\{}]", "", formula)
+    text = re.sub(r"\\[dt]?frac\{(\w+)\}\{(\w+)\}", r"\1/\2", formula)
+    text = re.sub(r"\\(?:math[a-z]+|text[a-z]*|operatorname|left|right|[,;!])(?![a-z])", "", text)
+    text = re.sub(r"\\([A-Za-z]+)", _symbol, text)
+    return re.sub(r"(?<!\\)\{(\w*)\}", r"\1", text).replace("\\", "")
+
+
+def _symbol(command: re.Match[str]) -> str:
+    from latex2mathml.symbols_parser import convert_symbol
+
+    code = convert_symbol(command[0])
+    return chr(int(code, 16)) if code else command[1]

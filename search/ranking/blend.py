@@ -9,11 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from search.ranking.feedback import Example, Part, direct_evidence
+from search.ranking.known_items import named_authors
 from search.ranking.matching import Match
 from search.ranking.recipe import Likeness, Recipe
 from search.ranking.scores import best, scaled
 from search.ranking.vectors import Vectors, neighbour_weights
-from search.ranking.words import word_scores
+from search.ranking.words import name_scores, word_scores
 from search.state import Tick
 from search.store import Array
 from search.topic_models.reader import Model
@@ -27,7 +28,8 @@ class Blend:
     ) -> None:
         self.index, self.model, self.recipe = match.index, model, recipe
         self.match = match
-        self.words = word_scores(match, recipe)
+        self.named = named_authors(self.index, match.query)
+        self.words = name_scores(match, self.named) if self.named else word_scores(match, recipe)
         self.parts: list[Part] = []
         self.examples = {
             tick: Example.of_tick(self.index, model, tick)
@@ -43,7 +45,10 @@ class Blend:
         self.target, self._likeness, self._likeness_kind = self._choose_target()
         self.expansion = self._expand()
 
-        self.pool = np.sort(best(self.first_pass, recipe.pool))
+        # The expansion foretells a paper's likeness, which only papers in the pool can be given.
+        self._promise = self.first_pass + self.expansion * np.float32(self._likeness.words / 3)
+        self._promise *= self.first_pass > 0
+        self.pool = np.sort(best(self._promise, recipe.pool))
         self.vectors = Vectors.of(self.index, self.pool)
         self.pool_scores = self._rescore()
 
@@ -55,7 +60,7 @@ class Blend:
         docs = self.pool[np.argsort(-self.pool_scores, kind="stable")]
         if count <= len(docs):
             return docs[:count]
-        return np.concatenate([docs, best(self.first_pass, count)[len(docs) :]])
+        return np.concatenate([docs, best(self._promise, count)[len(docs) :]])
 
     def breakdown(self, docs: Array) -> dict[tuple[str, str], Array]:
         """Each part of these papers' scores, by its kind and the tick behind it."""
@@ -103,17 +108,24 @@ class Blend:
         self.first_pass += expansion
         return expansion
 
+    def _balance(self, likeness: Array) -> float:
+        """A ticked paper with many near twins must not push a ticked keyword off the page."""
+        has_rival = any(part.scores.max(initial=0) > 0 for part in self.parts)
+        if not has_rival or not len(page := best(likeness, 10)):
+            return 1
+        return min(1, self.recipe.rival_likeness / float(likeness[page[-1]]))
+
     def _rescore(self) -> Array:
         pool, recipe = self.pool, self.recipe
         added: list[tuple[str, Array]] = []
         if self.target is not None:
             words, topics = self.target.likeness(self.model, pool, self.vectors, self._likeness)
-            reach = self._reach[pool]
+            reach = self._reach[pool] * self._balance(words + topics)
             added += [(self._likeness_kind, words * reach), ("mixture", topics * reach)]
         if unwanted := [example for tick, example in self.examples.items() if not tick.more]:
             target = Example.merged(unwanted)
             words, topics = target.likeness(self.model, pool, self.vectors, recipe.unwanted)
-            added.append(("unwanted", -(words + topics)))
+            added.append(("unwanted", -np.maximum(words + topics, 0)))
 
         scores = self.first_pass[pool] + sum(scores for _, scores in added)
         # Papers that resemble each other tend to be relevant together (Diaz 2005).

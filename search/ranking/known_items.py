@@ -17,6 +17,7 @@ _SHORT_QUERY = 4
 _LONGEST_NAME = 6
 
 _ID_PREFIX = re.compile(r"^(?:arxiv:\s*|doi:\s*|https?://[^/]+/(?:abs/|pdf/)?)", re.IGNORECASE)
+_NO_NAME = re.compile(r"[\d:*()]|\b(?:AND|OR|NOT)\b")
 _VERSION = re.compile(r"(?:v\d+)?(?:\.pdf)?$")
 
 Known = Literal["id", "title", "name", "rare"]
@@ -33,21 +34,31 @@ def by_id(index: Index, query: str) -> int | None:
 
 def named_authors(index: Index, query: str) -> list[int]:
     """The authors whom a query may mean, unless it reads better as a subject: "random forest"."""
-    query = query.removeprefix("author:")
-    if len(query.split()) > _LONGEST_NAME or not (authors := index.authors.find(query)):
+    if len(query.split()) > _LONGEST_NAME or _NO_NAME.search(query):
+        return []
+    if not (authors := index.authors.find(query)):
         return []
 
     name = parse_name(query)
     if name.given and index.authors.keys[authors[0]] == name.key:
         return authors
+    if not all(_is_given_name(index, word) for word in name.given):
+        return []
     as_subject, _ = index.phrase(index.vocabulary.analyze(query), Field.ABSTRACT)
     as_author = sum(len(index.authors.papers[author]) for author in authors)
     return authors if as_author > len(as_subject) else []
 
 
-def known_items(match: Match, query: str, authors: list[int]) -> list[tuple[Known, Array]]:
+def _is_given_name(index: Index, word: str) -> bool:
+    """Without this, "learning wang" would mean L. Wang."""
+    if len(word) == 1 or (term := index.vocabulary.term(word)) < 0:
+        return True
+    return 10 * len(index.postings(term, Field.AUTHORS)[0]) >= index.vocabulary.paper_counts[term]
+
+
+def known_items(match: Match, authors: list[int]) -> list[tuple[Known, Array]]:
     """The papers that go before all others, in tiers."""
-    index = match.index
+    index, query = match.index, match.query
     doc = by_id(index, query)
     tiers: list[tuple[Known, Array]] = [
         ("id", NO_DOCS if doc is None else np.array([doc])),

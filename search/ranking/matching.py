@@ -37,7 +37,7 @@ class Match:
     """One query against one index. With `require_all`, every word of it must occur."""
 
     def __init__(self, index: Index, state: SearchState, require_all: bool = False) -> None:
-        self.index = index
+        self.index, self.query = index, state.query
         self.tree = parse(state.query)
         self.texts = list(wanted(self.tree))
         self.filters = _filters(index, state)

@@ -28,7 +28,9 @@ class Recipe:
     n_expansion_terms: int = 30
 
     # A ticked keyword, topic or author, for the paper that fits it best.
-    tick: float = 1.5
+    tick: float = 1.7
+    # Beside such a tick, the most that likeness gives the tenth most alike paper.
+    rival_likeness: float = 1.0
     # What ticks are worth to a paper with none of the query's words.
     off_query: float = 0.6
 

@@ -35,6 +35,14 @@ def word_scores(match: Match, recipe: Recipe) -> Array:
     return scaled(scores)
 
 
+def name_scores(match: Match, authors: list[int]) -> Array:
+    """For a query that is a name: the authors' papers, and not those that share an initial."""
+    scores = np.zeros(len(match.index), np.float32)
+    for author in authors:
+        scores[match.index.authors.papers[author]] = 1
+    return scores if match.filters is None else scores * match.filters
+
+
 def _pair_scores(
     index: Index, docs: Array, pairs: set[tuple[int, int]], worth: dict[int, float]
 ) -> Array:

@@ -96,7 +96,7 @@ class Outline:
         written = np.bincount(columns[: len(places)], credit, len(authors)) + 0.05
         topics = best(self.salience, 10)
         fit = np.sqrt(model.author_topic[authors[:, None], topics]) @ np.sqrt(self.mixture[topics])
-        return profiles(self.system, authors[best(written * np.sqrt(fit), count)])
+        return profiles(self.system, authors[best(written * fit, count)])
 
     def _keywords(self, topic: int) -> tuple[str, ...]:
         """The topic's words, preferring those that these results use."""

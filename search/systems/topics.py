@@ -4,7 +4,7 @@ import numpy as np
 
 from search.pages.page import Hit, Page, Reason
 from search.ranking.blend import Blend
-from search.ranking.known_items import Known, known_items, named_authors
+from search.ranking.known_items import Known, known_items
 from search.ranking.matching import Match
 from search.ranking.recipe import Recipe
 from search.state import SearchState
@@ -22,8 +22,7 @@ _NAMESAKES = 8
 def results(system: System, state: SearchState, recipe: Recipe | None = None) -> Page:
     match = Match(system.index, state)
     blend = Blend(match, system.model, state.ticks, recipe or Recipe())
-    authors = named_authors(system.index, state.query)
-    pinned = _pinned(blend, state, authors)
+    pinned = _pinned(blend, state)
 
     span = page_span(state, system.settings.page_size)
     ranked, held = _order(blend, state, pinned, span.stop)
@@ -37,7 +36,7 @@ def results(system: System, state: SearchState, recipe: Recipe | None = None) ->
         hits=_hits(system, blend, docs, span.start + 1, pinned, held),
         groups=outline.groups(state.ticks, without=docs),
         people=outline.people(_PEOPLE_BESIDE) if system.browses else (),
-        namesakes=people_of(system, authors[:_NAMESAKES]),
+        namesakes=people_of(system, blend.named[:_NAMESAKES]),
         total=blend.total + sum(blend.first_pass[doc] <= 0 for doc in {*pinned, *held}),
         terms=_highlights(system, match, state),
         notices=() if is_identified else query_notices(system, match),
@@ -51,7 +50,7 @@ def people(system: System, state: SearchState) -> Page:
     return Page(view="people", state=state, feedback=state.ticks, people=found)
 
 
-def _pinned(blend: Blend, state: SearchState, authors: list[int]) -> dict[int, Known]:
+def _pinned(blend: Blend, state: SearchState) -> dict[int, Known]:
     """The papers that the query names, in order. Each tier is ordered by score."""
     pinned: dict[int, Known] = {}
     # Quoting a title or a name does not stop it being one, but the filters still hold.
@@ -59,7 +58,7 @@ def _pinned(blend: Blend, state: SearchState, authors: list[int]) -> dict[int, K
     unwanted = {
         blend.index.find_id(t.value) for t in state.ticks if t.kind == "paper" and not t.more
     }
-    for kind, docs in known_items(blend.match, state.query, authors):
+    for kind, docs in known_items(blend.match, blend.named):
         docs = docs if allowed is None else docs[allowed[docs]]
         for doc in docs[np.argsort(-blend.first_pass[docs], kind="stable")].tolist():
             if doc not in unwanted:

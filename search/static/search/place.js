@@ -38,7 +38,8 @@ function successor(root, from) {
     find(region, from) ??
     inTray ??
     controls[Math.min(from.position, controls.length - 1)] ??
-    root.querySelector(".tray, #search-text")
+    root.querySelector(".tray") ??
+    root.querySelector("#search-text")
   );
 }
 
