@@ -8,6 +8,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from studies import plain_sql
 from studies.definition.questionnaire import Item, Questionnaire
 from studies.models import Answer, Draft, RunStep
 
@@ -92,15 +93,14 @@ def save_draft(
         return
     if step.deadline and typed_at > step.deadline + TIME_IN_TRANSIT:
         return
-    if step.drafts.filter(item=item, revision__gte=revision).exists():
-        return
 
-    Draft.objects.bulk_create(
-        [Draft(step=step, item=item, text=text, revision=revision)],
-        update_conflicts=True,
-        update_fields=["text", "revision"],
-        unique_fields=["step", "item"],
-    )
+    draft = plain_sql.fetch(Draft, step_id=step.pk, item=item)
+    if draft and draft.revision >= revision:
+        return
+    draft = draft or Draft(step=step, item=item)
+    draft.text, draft.revision = text, revision
+    plain_sql.save(draft, ["text", "revision"])
+
     if step.ended_at:
         _write(step, {item: _value(field, text)}, late=is_late(step, now))
         step.save(update_fields=["notes"])

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from studies import answers, log_limits
-from studies.flow import mark_seen
+from studies import answers, log_limits, plain_sql
+from studies.flow import find_step, mark_seen
 from studies.locks import locked_run
 from studies.models import Event, Run, RunStep, Stream
 from studies.models.event import milliseconds
@@ -73,7 +73,7 @@ class Batch(BaseModel):
 def receive(run: Run, batch: Batch, now: datetime) -> None:
     """Store a batch. When this returns it is committed, and the browser may forget it."""
     with locked_run(run):
-        step = next(iter(run.steps.filter(position=batch.position).order_by()), None)
+        step = find_step(run, batch.position)
         if step is None:
             return
 
@@ -88,7 +88,7 @@ def receive(run: Run, batch: Batch, now: datetime) -> None:
         if is_alive and run.is_under_way:
             mark_seen(run, now, also=log_limits.COUNTERS)
         else:
-            run.save(update_fields=log_limits.COUNTERS)
+            plain_sql.save(run, log_limits.COUNTERS)
 
 
 def _store_drafts(step: RunStep, batch: Batch, now: datetime) -> None:
@@ -98,7 +98,7 @@ def _store_drafts(step: RunStep, batch: Batch, now: datetime) -> None:
 
 
 def _store_events(step: RunStep, batch: Batch, now: datetime, *, discard: bool) -> None:
-    stream = next(iter(step.streams.filter(key=batch.stream)), None)
+    stream = plain_sql.fetch(Stream, step_id=step.pk, key=batch.stream)
     stream = stream or Stream(step=step, key=batch.stream)
 
     fresh = {event.number: event for event in batch.events}
@@ -109,7 +109,7 @@ def _store_events(step: RunStep, batch: Batch, now: datetime, *, discard: bool) 
         fresh = {number: event for number, event in fresh.items() if number not in known}
 
     rows = [] if discard else [_row(step, batch, event, now) for event in fresh.values()]
-    Event.objects.bulk_create(rows)
+    plain_sql.insert(rows)
     for row in rows:
         if row.kind == Event.Kind.OFFLINE and row.value:
             note_offline(step, row.time - timedelta(milliseconds=row.value), row.time)
@@ -117,14 +117,14 @@ def _store_events(step: RunStep, batch: Batch, now: datetime, *, discard: bool) 
     stream.received += len(rows)
     if last.number > stream.highest:
         stream.highest, stream.sealed = last.number, last.kind in _SEALS
-    stream.save()
+    plain_sql.save(stream, ["received", "highest", "sealed"])
 
 
 def _row(step: RunStep, batch: Batch, event: BrowserEvent, now: datetime) -> Event:
     """The browser's clock may be wrong, so only the event's age is taken from it."""
     at = milliseconds(now) - max(0, batch.sent - event.time)
     return Event(
-        step=step,
+        step_id=step.pk,
         stream=batch.stream,
         at=max(at, milliseconds(step.started_at or now)),
         **event.model_dump(exclude={"time"}),

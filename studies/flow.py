@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
-from studies import answers, assignment
+from studies import answers, assignment, plain_sql
 from studies.definition.schema import Step
 from studies.designs import sequences
 from studies.locks import locked_run
@@ -102,7 +102,7 @@ def mark_seen(run: Run, now: datetime, also: list[str] | None = None) -> None:
         run.status = Status.ACTIVE
         fields.append("status")
         assignment.reclaim(run)
-    run.save(update_fields=fields)
+    plain_sql.save(run, fields)
 
 
 def planned_length(run: Run) -> int:
@@ -111,9 +111,15 @@ def planned_length(run: Run) -> int:
 
 
 def step_at(run: Run) -> RunStep | None:
-    if not run.is_under_way:
-        return None
-    return next(iter(run.steps.filter(position=run.position).order_by()), None)
+    """The run's current step, even if its time is up."""
+    return find_step(run, run.position) if run.is_under_way else None
+
+
+def find_step(run: Run, position: int) -> RunStep | None:
+    step = plain_sql.fetch(RunStep, run_id=run.pk, position=position)
+    if step:
+        step.run = run
+    return step
 
 
 def _move_on(run: Run, ended: RunStep, now: datetime) -> None:

@@ -8,7 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.http import Http404
 
+from studies import plain_sql
 from studies.models import Run, Study
 
 _RUN_STATE = [
@@ -28,9 +30,11 @@ _RUN_STATE = [
 def locked_run(run: Run) -> Iterator[None]:
     """Also brings the run's changing state up to date."""
     with transaction.atomic():
-        rows = Run.objects.select_for_update(no_key=True).filter(pk=run.pk).order_by()
-        for name, value in rows.values(*_RUN_STATE).get().items():
-            setattr(run, name, value)
+        fresh = plain_sql.fetch(Run, id=run.pk, lock=True)
+        if fresh is None:
+            raise Http404
+        for name in _RUN_STATE:
+            setattr(run, name, getattr(fresh, name))
         yield
 
 

@@ -7,10 +7,10 @@ from datetime import datetime
 from jobs.errors import UserError
 from search.pages.page import Page
 from search.state import SearchState
-from studies import log_limits
+from studies import log_limits, plain_sql
 from studies.flow import is_overdue, is_waiting, mark_seen
 from studies.locks import locked_run
-from studies.models import Event, RunStep
+from studies.models import Event, RunStep, SavedPaper
 from studies.models.event import milliseconds
 from studies.systems import pin_of, system_of
 
@@ -43,12 +43,12 @@ def log_page(step: RunStep, page: Page, now: datetime) -> str:
             events.append(Event(kind=Kind.SEARCH_ERROR, text=page.failure))
         for event in events:
             event.step, event.at, event.page = step, milliseconds(now), page_id
-        Event.objects.bulk_create(events)
+        plain_sql.insert(events)
     return page_id
 
 
 def saved_papers(step: RunStep) -> list[str]:
-    return list(step.saved_papers.values_list("paper", flat=True))
+    return plain_sql.column(SavedPaper, "paper", step_id=step.pk)
 
 
 def set_saved(step: RunStep, paper: str, saved: bool, now: datetime) -> None:
@@ -90,8 +90,8 @@ def _charge(step: RunStep, cost: int, now: datetime) -> None:
 
 
 def _tick_changes(step: RunStep, state: SearchState) -> Iterator[Event]:
-    pages = step.events.filter(kind=Kind.PAGE).order_by("-pk").values_list("text", flat=True)
-    before = SearchState.parse(pages.first() or "").ticks
+    last = plain_sql.column(Event, "text", last=True, step_id=step.pk, kind=Kind.PAGE.value)
+    before = SearchState.parse(last[0]).ticks if last else ()
     for kind, ticks, others in (
         (Kind.UNTICK, before, state.ticks),
         (Kind.TICK, state.ticks, before),
@@ -104,14 +104,11 @@ def _tick_changes(step: RunStep, state: SearchState) -> Iterator[Event]:
 
 def _firsts(step: RunStep, page: Page) -> list[Event]:
     """What the page shows that the participant has not asked for before in this step."""
-    events = list(_actions(page))
-    if not events:
-        return []
-    alike = step.events.filter(
-        kind__in=[event.kind for event in events], text__in=[event.text for event in events]
-    )
-    earlier = set(alike.values_list("kind", "text"))
-    return [event for event in events if (event.kind, event.text) not in earlier]
+    return [
+        event
+        for event in _actions(page)
+        if not plain_sql.column(Event, "id", step_id=step.pk, kind=str(event.kind), text=event.text)
+    ]
 
 
 def _actions(page: Page) -> Iterator[Event]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -15,7 +15,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from studies.models import Run, Study
+from studies import plain_sql
+from studies.models import Run, Study, Version
 
 View = Callable[..., HttpResponse]
 
@@ -53,11 +54,12 @@ def run_view(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def with_run(request: HttpRequest, run_id: int, **arguments: Any) -> HttpResponse:
-            runs = Run.objects.select_related("version").defer("consent_text").order_by()
-            run = next(iter(runs.filter(pk=run_id)), None)
+            run = plain_sql.fetch(Run, id=run_id) if run_id < 2**63 else None
             if run is None or not _holds(request, run):
                 text = _("Open the link with which you joined the study, in the same browser.")
                 return notice(request, _("This page belongs to another session"), text, 404)
+
+            run.version = cast(Version, plain_sql.fetch(Version, id=run.version_id))
             with translation.override(run.definition.language):
                 return view(request, run, **arguments)
 

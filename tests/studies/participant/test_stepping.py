@@ -149,7 +149,7 @@ def test_searching_and_logging_take_few_queries(visitor, django_assert_max_num_q
     batch["events"] = [{"number": n, "kind": "scroll", "time": 0} for n in range(1, 21)]
     sync_url = f"/run/{visitor.run.pk}/sync/"
 
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         visitor.client.get(f"{visitor.url}?q=clustering", headers={"HX-Request": "true"})
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         visitor.client.post(sync_url, batch, "application/json")
