@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from studies import flow, oversight
 from studies.log_gaps import log_gaps
@@ -65,18 +65,24 @@ def test_going_offline_reloading_and_a_second_tab_lose_and_repeat_nothing(page, 
     notes.fill("Typed offline")
     notes.evaluate(PASTE)
     page.locator("[data-rank='1'] [data-unfold] summary").first.click()
+    page.wait_for_timeout(400)  # Long enough to be a hover.
+    page.mouse.move(0, 0)
+    page.mouse.wheel(0, 600)
+    page.wait_for_timeout(1000)  # Long enough for scrolling to have paused.
     expect(page.get_by_text("The server is out of reach")).to_be_visible()
     waiting = {tuple(entry) for entry in page.evaluate(PENDING)}
-    assert {"paste", "unfold"} <= {kind for _, _, kind in waiting}
+    assert {"paste", "unfold", "hover", "scroll"} <= {kind for _, _, kind in waiting}
     assert not step.drafts.exists()
 
     def lose_the_acknowledgement(route):
         route.fetch()
         route.abort()
 
+    with pytest.raises(Error, match="ERR_INTERNET_DISCONNECTED"):
+        page.reload()
     page.context.route("**/sync/", lambda route: route.abort())
     page.context.set_offline(False)
-    page.reload()
+    page.goto(url)
     expect(notes).to_have_value("Typed offline")
 
     page.context.unroute("**/sync/")

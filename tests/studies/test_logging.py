@@ -81,6 +81,18 @@ def test_ticks_and_what_is_opened_are_logged(step):
     ]
 
 
+def test_an_opened_author_is_logged(step):
+    author = system_of(step.run.version, step.system).index.authors.keys[0]
+    visit(step, SearchState(view="author", item=author))
+    assert logged(step, "open_author") == [("open_author", author)]
+
+
+def test_an_outside_services_failure_is_logged(step):
+    page = Page(view="results", state=SearchState(query="web"), failure="It timed out.")
+    searching.log_page(step, page, NOW)
+    assert logged(step, "search_error") == [("search_error", "It timed out.")]
+
+
 def test_saving_twice_saves_once(step):
     paper = visit(step, "q=clustering").hits[0].paper
     for saved in (True, True, False, False, True):

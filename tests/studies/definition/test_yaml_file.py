@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from jobs.errors import UserError
 from studies.definition import yaml_file
 from studies.definition.base import DefinitionError
 from studies.definition.templates import TEMPLATES, template_text
@@ -59,12 +60,17 @@ def test_judgments_can_be_pasted_as_trec_lines():
     assert "2 topics" in problems_in(text.replace("7 0 B2", "8 0 B2"))[0].message
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_a_file_reads_the_same_however_it_was_saved(encoding, line_end):
     text = EXAMPLE.replace("title: Clustering", "title: Größe, “café” – naïve")
     saved = text.replace("\n", line_end).encode(encoding)
     assert yaml_file.decode(saved) == text
+
+
+def test_a_file_whose_encoding_cannot_be_told_says_how_to_save_it():
+    with pytest.raises(UserError, match="Save it as UTF-8"):
+        yaml_file.decode(b"\x00\x81\x8d\xff" * 100)
 
 
 def test_names_and_choices_may_be_in_any_case():
