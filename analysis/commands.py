@@ -1,5 +1,6 @@
 """What the commands `report` and `export` share: the choice of data, and the output folder."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,12 @@ class SelectionCommand(Command):
                 f"--{mode}", dest="mode", action="store_const", const=mode, help=text
             )
         parser.add_argument("--cohort", type=int, metavar="N", help="default: the latest with runs")
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # Nearly all that this process allocates lives to its end. Looking through it for cycles
+        # at the usual rate takes an eighth of a large report's time.
+        gc.set_threshold(200_000)
+        super().run_from_argv(argv)
 
     def selection(self, options: dict[str, Any]) -> Selection:
         selection = select(

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
-from django.db.models import F
-from studies.grading.scores import run_scores
 
 from analysis.measures.catalogue import Entry, catalogue
-from analysis.measures.log import SearchLog, read_log
+from analysis.measures.log import SearchLog, read_logs
 from analysis.measures.scores import Scorer
 from analysis.records import Participant, read_participants
 from analysis.selection import Selection
 from jobs.progress import Progress, silent
 from search.models import TopicModel
 from studies.definition.schema import Definition
-from studies.models import Stream
+from studies.grading.scores import run_scores
 
+SEARCHES_AT_ONCE = 20
 MISSING, NOT_APPLICABLE = "missing", "not applicable"
 
 
@@ -71,7 +70,7 @@ def load(selection: Selection, progress: Progress = silent) -> Dataset:
     entries = catalogue(selection.definition)
     participants = read_participants(selection)
     models = _pinned_models(selection)
-    logs = _read_logs(selection, participants, progress)
+    logs = _read_logs(participants, progress)
 
     observations = {}
     if participants:
@@ -89,18 +88,13 @@ def _pinned_models(selection: Selection) -> dict[str, TopicModel]:
     return {pin.system: pin.topic_model for pin in pins}
 
 
-def _read_logs(
-    selection: Selection, participants: list[Participant], progress: Progress
-) -> dict[int, SearchLog]:
-    broken = Stream.objects.filter(step__run__in=selection.runs, received__lt=F("highest"))
-    with_losses = set(broken.values_list("step", flat=True))
-
+def _read_logs(participants: list[Participant], progress: Progress) -> dict[int, SearchLog]:
+    searches = (period.ended("search") for person in participants for period in person.periods)
+    steps = [search.step for search in searches if search]
     logs = {}
-    for done, person in enumerate(participants):
-        progress("Reading the logs", done, len(participants))
-        for period in person.periods:
-            if search := period.ended("search"):
-                logs[search.step.pk] = read_log(search, search.step.pk in with_losses)
+    for done in range(0, len(steps), SEARCHES_AT_ONCE):
+        progress("Reading the logs", done, len(steps))
+        logs |= read_logs(steps[done : done + SEARCHES_AT_ONCE])
     return logs
 
 

@@ -69,7 +69,7 @@ def _in_steps(
 
 def _in_search(record: StepRecord, log: SearchLog) -> Iterator[Finding]:
     seconds, limit = record.seconds or 0, record.step.seconds
-    if not log.interactions:
+    if not log.has_interaction:
         yield "no interaction", f"no query, tick, opening or save in {seconds:.0f} s of searching."
 
     shortest = limit * SHORTEST_SHARE_OF_LIMIT if limit else SHORTEST_SEARCH_SECONDS

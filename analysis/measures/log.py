@@ -1,90 +1,102 @@
 """The measures that come from one search's events. Practice searches are never measured."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.db.models import Count, F, Max, Min
 
 from analysis.measures.catalogue import IDLE_SECONDS
-from analysis.records import StepRecord
-from studies.models import Event
+from studies.models import Event, RunStep, Stream
 from studies.models.event import milliseconds
 
 Kind = Event.Kind
 
-# Plain strings, which compare much faster than the enumeration's members.
-_VIEW, _QUERY, _TICK, _SAVE = Kind.VIEW.value, Kind.QUERY.value, Kind.TICK.value, Kind.SAVE.value
-_OPENINGS = {Kind.OPEN_PAPER.value, Kind.UNFOLD.value}
-_DEPARTURES = {Kind.HIDE.value, Kind.LEAVE.value}
+_OPENINGS = (Kind.OPEN_PAPER, Kind.UNFOLD)
+_DEPARTURES = (Kind.HIDE, Kind.LEAVE)
 # These can be logged while the participant does nothing, or is elsewhere.
-_PASSIVE = {
-    kind.value
-    for kind in (Kind.VIEW, Kind.HOVER, Kind.BLUR, Kind.OFFLINE, Kind.TIME_GRANTED, Kind.STEP_END)
-}
-_INTERACTIONS = (
-    *(Kind.QUERY, Kind.TICK, Kind.OPEN_PAPER, Kind.OPEN_AUTHOR),
-    *(Kind.BROWSE, Kind.SAVE, Kind.UNFOLD),
-)
+_PASSIVE = (Kind.VIEW, Kind.HOVER, Kind.BLUR, Kind.OFFLINE, Kind.TIME_GRANTED, Kind.STEP_END)
+_ACTIONS = [kind for kind in Kind if kind not in (*_PASSIVE, *_DEPARTURES)]
+_INTERACTIONS = (*_OPENINGS, Kind.QUERY, Kind.TICK, Kind.OPEN_AUTHOR, Kind.BROWSE, Kind.SAVE)
 
 
-@dataclass(frozen=True)
+@dataclass
 class SearchLog:
-    counts: Counter[str]
-    queries: list[str]
-    ticks: list[str]
-    seen: set[str]
-    opened: set[str]
-    deepest: int | None
-    seconds_to_save: float | None
-    active_seconds: float
-    has_browser_log: bool
-    """False if the browser reported nothing, or some of what it reported is known to be lost."""
+    counts: dict[str, int] = field(default_factory=dict)
+    queries: list[str] = field(default_factory=list)
+    ticks: list[str] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)
+    opened: set[str] = field(default_factory=set)
+    deepest: int = 0
+    seconds_to_save: float | None = None
+    active_seconds: float = 0
+    has_lost_events: bool = False
 
     @property
-    def interactions(self) -> int:
-        return sum(self.counts[kind] for kind in _INTERACTIONS)
+    def has_interaction(self) -> bool:
+        return any(kind in self.counts for kind in _INTERACTIONS)
+
+    @property
+    def has_browser_log(self) -> bool:
+        return Kind.ENTER in self.counts and not self.has_lost_events
 
 
-def read_log(record: StepRecord, has_lost_events: bool) -> SearchLog:
-    """Summarise a search that has ended, holding only its own events in memory."""
-    step = record.step
-    assert step.ended_at is not None
-    start, end = milliseconds(step.started_at or step.ended_at), milliseconds(step.ended_at)
-    events = Event.objects.filter(step=step).values_list("kind", "at", "paper", "rank", "text")
+def read_logs(steps: Sequence[RunStep]) -> dict[int, SearchLog]:
+    """Summarise some searches that have ended. The database does most of the counting."""
+    logs = {step.pk: SearchLog() for step in steps}
+    events = Event.objects.filter(step__in=logs)
+    for step_id, kind, count in events.values_list("step", "kind").annotate(Count("pk")):
+        logs[step_id].counts[kind] = count
 
-    columns: dict[str, list[tuple]] = {}
-    for event in events:
-        columns.setdefault(event[0], []).append(event)
+    worded = events.filter(kind__in=(Kind.QUERY, Kind.TICK)).order_by("pk")
+    for step_id, kind, text in worded.values_list("step", "kind", "text"):
+        (logs[step_id].queries if kind == "query" else logs[step_id].ticks).append(text)
 
-    def column(position: int, *kinds: str) -> list:
-        return [event[position] for kind in kinds for event in columns.get(kind, ())]
+    broken = Stream.objects.filter(step__in=logs, received__lt=F("highest"))
+    for step_id in broken.values_list("step", flat=True):
+        logs[step_id].has_lost_events = True
 
-    opened = set(column(2, *_OPENINGS)) - {""}
-    saves = column(1, _SAVE)
-    actions = [event[1::-1] for kind in columns.keys() - _PASSIVE for event in columns[kind]]
-    return SearchLog(
-        counts=Counter({kind: len(found) for kind, found in columns.items()}),
-        queries=column(4, _QUERY),
-        ticks=column(4, _TICK),
-        seen={*column(2, _VIEW, _SAVE), *opened} - {""},
-        opened=opened,
-        deepest=max(filter(None, column(3, _VIEW, *_OPENINGS)), default=None),
-        seconds_to_save=max(0, min(saves) - start) / 1000 if saves else None,
-        active_seconds=active_seconds(actions, start, end),
-        has_browser_log=Kind.ENTER in columns and not has_lost_events,
-    )
+    _add_papers(logs)
+    _add_times(logs, steps)
+    return logs
 
 
-def active_seconds(actions: Sequence[tuple[int, str]], start: int, end: int) -> float:
-    """`actions` are times in milliseconds, each with the event's kind."""
-    inside = sorted(action for action in actions if start <= action[0] <= end)
-    longest = IDLE_SECONDS * 1000
-    spans = (
-        min(following - at, longest)
-        for (at, kind), (following, _) in pairwise([(start, ""), *inside, (end, "")])
-        if kind not in _DEPARTURES
-    )
-    return sum(spans) / 1000
+def _add_papers(logs: dict[int, SearchLog]) -> None:
+    events = Event.objects.filter(step__in=logs, kind__in=(Kind.VIEW, Kind.SAVE, *_OPENINGS))
+    papers = events.exclude(paper="").values_list("step", "kind", "paper").annotate(Max("rank"))
+    for step_id, kind, paper, rank in papers:
+        log = logs[step_id]
+        log.seen.add(paper)
+        log.deepest = max(log.deepest, rank or 0)
+        if kind in _OPENINGS:
+            log.opened.add(paper)
+
+
+def _add_times(logs: dict[int, SearchLog], steps: Sequence[RunStep]) -> None:
+    events = Event.objects.filter(step__in=logs)
+    first_saves = dict(events.filter(kind=Kind.SAVE).values_list("step").annotate(Min("at")))
+    actions, departures = defaultdict(list), defaultdict(list)
+    for times, kinds in ((actions, _ACTIONS), (departures, _DEPARTURES)):
+        for step_id, at in events.filter(kind__in=kinds).values_list("step", "at"):
+            times[step_id].append(at)
+
+    for step in steps:
+        assert step.ended_at is not None
+        start, end = milliseconds(step.started_at or step.ended_at), milliseconds(step.ended_at)
+        log = logs[step.pk]
+        log.active_seconds = active_seconds(actions[step.pk], departures[step.pk], start, end)
+        if step.pk in first_saves:
+            log.seconds_to_save = max(0, first_saves[step.pk] - start) / 1000
+
+
+def active_seconds(actions: list[int], departures: list[int], start: int, end: int) -> float:
+    """Times are in milliseconds. A departure comes before an action at the same moment."""
+    times = np.array([*departures, start, *actions])
+    order = np.argsort(times, kind="stable")
+    order = order[(times[order] >= start) & (times[order] <= end)]
+    pauses = np.minimum(np.diff(times[order], append=end), IDLE_SECONDS * 1000)
+    return float(pauses[order >= len(departures)].sum() / 1000)
 
 
 def log_measures(
@@ -95,12 +107,12 @@ def log_measures(
         "papers_seen": len(log.seen),
         "papers_opened": len(log.opened),
         "active_time": log.active_seconds,
-        "depth": log.deepest,
+        "depth": log.deepest or None,
         "topics_covered": len(topics),
     }
     return {
-        "queries": log.counts[Kind.QUERY],
-        "feedback_rounds": log.counts[Kind.FEEDBACK],
+        "queries": log.counts.get(Kind.QUERY, 0),
+        "feedback_rounds": log.counts.get(Kind.FEEDBACK, 0),
         "papers_saved": len(saved),
         "time_to_first_save": log.seconds_to_save,
         **(from_browser if log.has_browser_log else {}),

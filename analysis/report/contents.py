@@ -6,7 +6,6 @@ from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
-from studies.grading.summary import GradingSummary, counted, summarise_grading
 
 from analysis.anomalies.flags import Flag, find_flags
 from analysis.dataset import Dataset, load
@@ -18,6 +17,7 @@ from analysis.report.results import Results, compare_systems
 from analysis.selection import Selection
 from analysis.stats.wording import listed
 from jobs.progress import Progress, silent
+from studies.grading.summary import GradingSummary, counted, summarise_grading
 
 
 @dataclass(frozen=True)

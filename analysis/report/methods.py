@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import median
 
-from studies.grading.summary import GradingSummary, counted
-
 from analysis.dataset import Dataset
 from analysis.report.flow import Flow
 from analysis.report.results import Results
@@ -14,6 +12,7 @@ from analysis.stats.methods import describe_methods
 from analysis.stats.wording import listed
 from search.models import TopicModel
 from studies.definition.schema import Definition, Step, System
+from studies.grading.summary import GradingSummary, counted
 
 BM25 = (
     "Robertson, S., and Zaragoza, H. (2009). The probabilistic relevance framework: BM25 and "

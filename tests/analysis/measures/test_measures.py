@@ -127,16 +127,17 @@ def test_precision_is_missing_when_nothing_judged_was_saved():
 
 
 @pytest.mark.parametrize(
-    ("actions", "expected"),
+    ("actions", "departures", "expected"),
     [
-        ([], 60),
-        ([(10_000, "query"), (200_000, "scroll")], 10 + 60 + 60),
-        ([(10_000, "hide"), (290_000, "show")], 10 + 10),
-        ([(-5, "type"), (400_000, "type"), (1_000, "leave")], 1),
+        ([], [], 60),
+        ([200_000, 10_000], [], 10 + 60 + 60),
+        ([290_000], [10_000], 10 + 10),
+        ([10_000], [10_000], 10 + 60),
+        ([-5, 400_000], [1_000], 1),
     ],
 )
-def test_active_time_caps_pauses_and_skips_absences(actions, expected):
-    assert active_seconds(actions, 0, 300_000) == expected
+def test_active_time_caps_pauses_and_skips_absences(actions, departures, expected):
+    assert active_seconds(actions, departures, 0, 300_000) == expected
 
 
 def test_whatever_can_be_primary_is_measured_and_documented():
