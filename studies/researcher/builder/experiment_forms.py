@@ -154,13 +154,13 @@ def measures(draft: Definition) -> Parts:
     grading = (
         Input(
             "graders",
-            "Several graders' marks combine as",
-            choices={"mean": "Their mean", "median": "Their median"},
+            "Marks combine as",
+            choices={"mean": "The graders' mean", "median": "The graders' median"},
             short=True,
         ),
         Input(
             "questions",
-            "A task's questions combine as",
+            "Questions combine as",
             "",
             choices={"mean": "Their weighted mean", "sum": "Their weighted sum"},
             short=True,

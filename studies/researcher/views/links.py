@@ -8,9 +8,8 @@ from django.http import HttpRequest
 
 def full_url(request: HttpRequest, path: str) -> str:
     """With the public address, even if the researcher has come in by another."""
-    return (
-        f"{settings.PUBLIC_URL}{path}" if settings.PUBLIC_URL else request.build_absolute_uri(path)
-    )
+    # The path is joined as it is: encoding it would break Prolific's placeholders.
+    return (settings.PUBLIC_URL or f"{request.scheme}://{request.get_host()}") + path
 
 
 def is_local(url: str) -> bool:

@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 
 from studies import assignment
 from studies.access import ANALYSTS, MEMBERS, role_of, study_for
@@ -16,6 +17,7 @@ from studies.versions import plan
 AUDIT_PAGE_SIZE = 100
 
 
+@never_cache
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     study = study_for(request.user, slug, MEMBERS)
     if role_of(request.user, study) == Role.GRADER:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.cache import never_cache
 
 from search.pages.frame import Frame
 from search.pages.render import render_page
@@ -16,6 +17,7 @@ from studies.researcher.transcript import transcript
 from studies.systems import neutral_name, pin_of, system_of
 
 
+@never_cache
 def replay(request: HttpRequest, slug: str, label: str) -> HttpResponse:
     """`?at=` names a moment, and `?step=` a step's first."""
     study = study_for(request.user, slug, ANALYSTS)

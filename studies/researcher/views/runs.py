@@ -4,6 +4,7 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from jobs.errors import UserError
@@ -54,6 +55,7 @@ def run_list(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "studies/researcher/runs.html", context)
 
 
+@never_cache
 def run_detail(request: HttpRequest, slug: str, label: str) -> HttpResponse:
     study = study_for(request.user, slug, ANALYSTS)
     run = participants.run_labelled(study, label)

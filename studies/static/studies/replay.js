@@ -51,7 +51,11 @@ async function show(index) {
   }
   history.replaceState(null, "", address);
   markPapers();
-  if (playing) waitForNext();
+  if (!playing) return;
+
+  const subject = stage.querySelector(".subject");
+  (subject ?? stage).scrollIntoView({ block: subject ? "nearest" : "start" });
+  waitForNext();
 }
 
 function waitForNext() {

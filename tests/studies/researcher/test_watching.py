@@ -149,3 +149,11 @@ def test_personal_links_use_the_public_address_and_work(study, researcher_client
     assert rows[0]["link"].startswith("https://lab.test/join/")
     arrival = client.get(rows[0]["link"].removeprefix("https://lab.test"), follow=True)
     assert "I agree" in text_of(arrival)
+
+
+def test_prolific_s_placeholders_are_not_encoded(make_study, researcher_client):
+    make_study(
+        recruitment={"channels": ["prolific"], "codes": {"completed": "A", "no_consent": "B"}}
+    )
+    page = researcher_client.get(f"{STUDY}/recruit/").text
+    assert "http://testserver/join/example/?PROLIFIC_PID={{%PROLIFIC_PID%}}&amp;" in page
