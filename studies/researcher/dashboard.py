@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from django.db.models import Count, F, Q
 
 from studies.models import Run, RunStep
+from studies.oversight import can_grant_time
 from studies.researcher.scope import Scope
 
 Status = Run.Status
@@ -69,10 +70,8 @@ def current_steps(scope: Scope, now: datetime) -> list[tuple[RunStep, float | No
 
 def owed_time(scope: Scope) -> list[RunStep]:
     """The steps that lost time which has not been granted back, and still can be."""
-    just_ran_out = Q(position=F("run__position") - 1, timed_out=True, period__isnull=False)
     steps = RunStep.objects.filter(
-        Q(position=F("run__position")) | just_ran_out,
         run__in=scope.runs.filter(status__in=Run.UNDER_WAY),
         lost_seconds__gte=F("granted_seconds") + 1,
     )
-    return list(steps.select_related("run").order_by("run__number"))
+    return list(filter(can_grant_time, steps.select_related("run").order_by("run__number")))

@@ -1,13 +1,14 @@
 """A run as a list of moments, and what was on the screen at each. Nothing is searched again."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
+from typing import Any, cast
 
 from django.db.models import Q, QuerySet, Sum
 
 from search.pages.page import Page
-from search.state import SearchState, Tick
+from search.state import SearchState, Tick, TickKind
 from studies.models import Event, Run, RunStep
 from studies.researcher.wording import duration
 from studies.systems import system_of
@@ -30,6 +31,7 @@ _CAPTIONS = {
 }
 _SHOWN = [Kind.PAGE, Kind.STEP_END, *_CAPTIONS]
 _VIEWS = {
+    "overview": "the overview of topics",
     "map": "the map of topics",
     "areas": "the areas",
     "people": "who works on this",
@@ -99,7 +101,7 @@ def _page_caption(before: SearchState | None, state: SearchState, titles: Titles
     if state.view in _VIEWS:
         return f"Opened {_VIEWS[state.view]}"
     if state.view != "results":
-        return f"Opened {_tick_name(Tick(state.view, state.item), titles)}"  # type: ignore[arg-type]
+        return f"Opened {_tick_name(Tick(cast(TickKind, state.view), state.item), titles)}"
     if not state.query and not state.ticks:
         return "Saw the start page"
     if state.query != before.query:
@@ -133,7 +135,7 @@ class Screen:
     page: Page
     saved: list[str]
     unfolded: list[str]
-    attention: list[dict] = field(default_factory=list)
+    attention: list[dict[str, Any]]
     """For each paper, over the page's whole life: `rank`, and milliseconds `seen` and `hovered`."""
 
 

@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from studies.researcher.views import (
     building,
@@ -23,7 +23,7 @@ _RUN = [
 ]
 
 # No study or questionnaire can be called "_new".
-_STUDY = [
+_STUDY: list[URLPattern | URLResolver] = [
     path("", overview.overview, name="study-detail"),
     path("state/", studies.change_state, name="study-state"),
     path("copy/", studies.copy_study, name="study-copy"),

@@ -122,6 +122,7 @@ def test_a_three_system_study_is_built_taken_and_replayed(page, researcher, samp
     expect(page.get_by_role("cell", name="Complete", exact=True)).to_be_visible()
     page.get_by_role("link", name="Replay P001").click()
 
+    expect(page.get_by_role("link", name="Left the tab")).to_have_count(0)
     for period, system in enumerate(systems):
         page.get_by_role("link", name="Searched for “clustering”").nth(period).click()
         expect(page.locator("#stage")).to_contain_text(f"{system}, shown as “System {period + 1}”")

@@ -66,7 +66,7 @@ def read_qrels(upload: UploadedFile, topic: str = "") -> dict[str, int]:
     except UnicodeDecodeError:
         raise ValueError("the file is not Unicode text; save it as UTF-8") from None
 
-    if topic:
+    if topic and any(map(str.strip, lines)):
         topics = list(dict.fromkeys(line.split()[0] for line in lines if line.strip()))
         if topic not in topics:
             found = ", ".join(name[:20] for name in topics[:TOPICS_NAMED])

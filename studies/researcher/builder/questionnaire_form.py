@@ -1,6 +1,8 @@
 """The form for one of a study's own questionnaires."""
 
-from studies.definition.base import Location
+from dataclasses import replace
+
+from studies.definition.base import Problem
 from studies.definition.questionnaire import Questionnaire
 from studies.researcher.builder.experiment_forms import MARKDOWN, SHORT_NAME
 from studies.researcher.builder.inputs import Data, Input, Labels
@@ -76,8 +78,9 @@ class QuestionnaireSection(Section):
         own = whole["questionnaires"]
         return whole | {"questionnaires": [*own[: self._index], edited, *own[self._index + 1 :]]}
 
-    def relative(self, location: Location) -> Location | None:
-        return location[2:] if location[:2] == ("questionnaires", self._index) else None
+    def own(self, problems: list[Problem]) -> list[Problem]:
+        here = [p for p in problems if p.location[:2] == ("questionnaires", self._index)]
+        return [replace(problem, location=problem.location[2:]) for problem in here]
 
 
 def _renamed(whole: Data, old: str, new: str) -> Data:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from studies.definition.base import Location
+from studies.definition.base import Location, Problem
 from studies.definition.schema import Definition
 from studies.researcher.builder import experiment_forms as experiment
 from studies.researcher.builder import participant_forms as participants
@@ -118,6 +118,7 @@ class Section:
     def merge(self, whole: Data, edited: Data) -> Data:
         return whole | edited
 
-    def relative(self, location: Location) -> Location | None:
-        """A location in the definition as one in this form, if it is there."""
-        return location if location[:1] and location[0] in keys_of(self.parts) else None
+    def own(self, problems: list[Problem]) -> list[Problem]:
+        """The definition's problems that lie in this form, located from the form's top."""
+        keys = keys_of(self.parts)
+        return [problem for problem in problems if problem.location and problem.location[0] in keys]

@@ -89,34 +89,25 @@ def _edit(
 ) -> HttpResponse:
     saved = section.extract(study.draft.as_data())
     data, basis = saved or start or {}, drafts.digest(saved)
-    problems = [p for p in context["plan"].problems if section.relative(p.location)]
+    problems = section.own(context["plan"].problems)
 
     if request.method == "POST":
         submission = Submission(section.parts, section.model, request)
-        data, basis, problems = submission.data, request.POST.get("basis", ""), []
-        if not submission.problems and not submission.is_rearranging:
+        data, basis, problems = submission.data, request.POST.get("basis", ""), submission.problems
+        if not problems and not submission.is_rearranging:
             try:
                 drafts.save_section(study, request.user, section, data, basis)
                 return _saved(request, study, context)
             except DefinitionError as error:
-                problems = _own_problems(section, error.problems)
+                problems = section.own(error.problems) or error.problems
             except drafts.EditConflictError as error:
                 basis = drafts.digest(section.extract(study.draft.as_data()))
                 context["conflict"] = error.changes
-        unread = submission.problems
-        context |= {"focus": submission.focus, "is_refused": bool(problems or unread)}
-    else:
-        unread = []
+        context |= {"focus": submission.focus, "is_refused": bool(problems)}
 
-    located = [replace(p, location=section.relative(p.location) or ()) for p in problems]
-    sheet = Sheet(section.parts, section.model, data, [*unread, *located])
+    sheet = Sheet(section.parts, section.model, data, problems)
     context |= {"sheet": sheet, "faults": sheet.faults[:FAULTS_LISTED], "basis": basis}
     return render(request, f"studies/researcher/builder/{template}", context)
-
-
-def _own_problems(section: Section, problems: list[Problem]) -> list[Problem]:
-    """A bad name for a questionnaire also breaks the steps that follow it; once is enough."""
-    return [p for p in problems if section.relative(p.location) is not None] or problems
 
 
 def _saved(request: HttpRequest, study: Study, context: Data) -> HttpResponse:
@@ -128,7 +119,7 @@ def _saved(request: HttpRequest, study: Study, context: Data) -> HttpResponse:
 
 def _list_questionnaires(request: HttpRequest, study: Study) -> HttpResponse:
     own, standard = study.draft.questionnaires, standard_questionnaires()
-    context = _frame(study, TOPICS["questionnaires"]) | {
+    context: Data = _frame(study, TOPICS["questionnaires"]) | {
         "own": own,
         "standard": standard,
         "published": [q for q in standard.values() if q.id not in {mine.id for mine in own}],
@@ -169,7 +160,9 @@ def _faults_by_line(text: str, problems: list[Problem]) -> list[Fault]:
             problems = [replace(p, line=p.line or document.line_of(p.location)) for p in problems]
     return [
         Fault(
-            ", ".join(filter(None, [problem.line and f"Line {problem.line}", problem.field])),
+            ", ".join(
+                filter(None, [f"Line {problem.line}" if problem.line else "", problem.field])
+            ),
             sentence(problem.message),
             f"line-{problem.line}" if problem.line else "",
         )

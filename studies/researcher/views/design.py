@@ -1,5 +1,7 @@
 """The sequences, how full they are, and previews of them."""
 
+from itertools import zip_longest
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -39,7 +41,7 @@ def design(request: HttpRequest, slug: str) -> HttpResponse:
             "target": target,
             "is_balanced": target % len(shown) == 0,
             "sizes": balanced_sizes(definition),
-            "rows": list(zip(shown, fills or [None] * len(shown), strict=True)),
+            "rows": list(zip_longest(shown, fills)),
             "fullest": max([-(-target // len(shown)), *people.values()]),
             "can_preview": shown == drafted,
             "draft_rows": [(sequence, None) for sequence in drafted if shown != drafted],

@@ -47,7 +47,7 @@ def _stage(request: HttpRequest, run: Run, event: Event) -> dict[str, Any]:
     step, definition = run.steps.get(pk=event.step_id), run.definition
     event.step = step
     replies = transcript(step)
-    stage = {
+    stage: dict[str, Any] = {
         "event": event,
         "step": step,
         "task": definition.task(step.task) if step.kind in ("search", "answers") else None,

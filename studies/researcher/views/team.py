@@ -87,7 +87,9 @@ def revoke_invitation(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def invitation(request: HttpRequest, key: str) -> HttpResponse:
     """Opening the link uses nothing up, since mail scanners open links too."""
     invitation = get_object_or_404(team.usable_invitations(), key=key)
-    form = None if request.user.is_authenticated else UserCreationForm(request.POST or None)
+    form: UserCreationForm | None = None
+    if not request.user.is_authenticated:
+        form = UserCreationForm(request.POST or None)
     if request.method == "POST" and (form is None or form.is_valid()):
         with reporting(request):
             _join(request, invitation, form)

@@ -98,3 +98,13 @@ def test_another_run_s_moment_is_not_found(step, researcher_client):
     other = advance(start_run(step.run.study), "search")
     for at in (Event.objects.filter(step=other).get().pk, "x", "9" * 30):
         assert researcher_client.get(f"{REPLAY}?at={at}").status_code == 404
+
+
+def test_every_view_of_a_system_is_replayed(step, sample_model, researcher_client):
+    author = sample_model.index.open().authors.keys[0]
+    views = ["overview", "map&item=1", "areas", "people", "saved", "topic&item=2"]
+    for view in [*views, f"author&item={author}"]:
+        page, event = serve(step, f"q=clustering&view={view}")
+        replayed = html.fromstring(researcher_client.get(f"{REPLAY}?at={event.pk}").text)
+        assert replayed.get_element_by_id("search").get("data-view") == page.view
+        assert "Opened" in replayed.xpath("//nav[@aria-label='Timeline']//a")[-1].text_content()

@@ -1,0 +1,34 @@
+from playwright.sync_api import expect
+
+from studies.models import Run
+from tests.fixtures.browser import check_page, sign_in
+from tests.fixtures.studies import advance, complete_run, start_run
+
+
+def test_the_dashboard_updates_itself_and_purging_asks_first(page, researcher, study):
+    complete_run(study, person="someone")
+    sign_in(page, researcher)
+    page.clock.install()
+    page.goto("/studies/example/")
+    advance(start_run(study), "search")
+    page.clock.run_for(6000)
+    expect(page.get_by_role("row", name="P002")).to_contain_text("4. Search")
+
+    page.goto("/studies/example/payments/")
+    page.get_by_role("button", name="Purge all").click()  # Playwright dismisses the question.
+    page.get_by_role("button", name="Tick completed and unpaid").click()
+    page.get_by_role("button", name="Mark ticked as paid").click()
+    expect(page.get_by_role("status")).to_contain_text("1 run newly marked")
+    assert Run.objects.exclude(paid_at=None).get().recruitment_id == "someone"
+    check_page(page)
+
+
+def test_an_error_in_the_file_leads_to_its_line(page, researcher, study):
+    sign_in(page, researcher)
+    page.goto("/studies/example/build/yaml/")
+    editor = page.get_by_label("Or edit it here")
+    editor.fill(editor.input_value().replace("minutes: 15", "minutes: soon"))
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("link", name="steps.each[3].minutes").click()
+    selected = editor.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
+    assert selected.strip() == "minutes: soon"
