@@ -1,6 +1,6 @@
 """A run as a list of moments, and what was on the screen at each. Nothing is searched again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, cast
@@ -8,13 +8,13 @@ from typing import Any, cast
 from django.db.models import Q, QuerySet, Sum
 
 from search.pages.page import Page
+from search.pages.sentences import Explainer
 from search.state import SearchState, Tick, TickKind
 from studies.models import Event, Run, RunStep
 from studies.researcher.wording import duration
 from studies.systems import system_of
 
 Kind = Event.Kind
-Titles = Callable[[str], str]
 
 _CAPTIONS = {
     Kind.STEP_START: "Started",
@@ -73,35 +73,39 @@ def moments_of(run: Run) -> QuerySet[Event]:
 
 
 def _captioned(step: RunStep, events: Iterable[Event]) -> Iterable[tuple[Event, str]]:
-    titles, state = paper_titles(step), None
+    state = None
     for event in events:
         if event.kind == Kind.PAGE:
             before, state = state, SearchState.parse(event.text)
-            yield event, _page_caption(before, state, titles)
+            yield event, _page_caption(step, before, state)
         elif event.kind == Kind.STEP_END:
             yield event, "Ran out of time" if event.text == "timed_out" else "Finished"
         elif event.kind in (Kind.UNFOLD, Kind.FOLD) and not event.paper:
             yield event, f"{event.kind.capitalize()}ed a panel"
         else:
-            facts = {"title": titles(event.paper), "value": event.value, "text": event.text}
+            facts = {
+                "title": paper_title(step, event.paper),
+                "value": event.value,
+                "text": event.text,
+            }
             lasting = duration((event.value or 0) / 1000)
             yield event, _CAPTIONS[Kind(event.kind)].format(duration=lasting, **facts)
 
 
-def _page_caption(before: SearchState | None, state: SearchState, titles: Titles) -> str:
+def _page_caption(step: RunStep, before: SearchState | None, state: SearchState) -> str:
     if state == before:
         return "Loaded the same page again"
     before = before or SearchState()
     if added := [tick for tick in state.ticks if tick not in before.ticks]:
         like = "More like" if added[0].more else "Less like"
-        return f"{like} {', '.join(_tick_name(tick, titles) for tick in added)}"
+        return f"{like} {_named(step, *added)}"
     removed = [tick for tick in before.ticks if tick not in state.ticks]
     if removed and state.query == before.query:
-        return f"Unticked {', '.join(_tick_name(tick, titles) for tick in removed)}"
+        return f"Unticked {_named(step, *removed)}"
     if state.view in _VIEWS:
         return f"Opened {_VIEWS[state.view]}"
     if state.view != "results":
-        return f"Opened {_tick_name(Tick(cast(TickKind, state.view), state.item), titles)}"
+        return f"Opened {_named(step, Tick(cast(TickKind, state.view), state.item))}"
     if not state.query and not state.ticks:
         return "Saw the start page"
     if state.query != before.query:
@@ -111,21 +115,17 @@ def _page_caption(before: SearchState | None, state: SearchState, titles: Titles
     return f"Went to page {state.page}" if state.page != before.page else "Changed the results"
 
 
-def _tick_name(tick: Tick, titles: Titles) -> str:
-    return f"the {tick.kind} “{titles(tick.value) if tick.kind == 'paper' else tick.value}”"
+def _named(step: RunStep, *ticks: Tick) -> str:
+    return ", ".join(f"the {tick.kind} “{_name(step, tick)}”" for tick in ticks)
 
 
-def paper_titles(step: RunStep) -> Titles:
-    """Looks titles up in the index that the step's system was frozen with."""
+def paper_title(step: RunStep, paper: str) -> str:
+    return _name(step, Tick("paper", paper)) if paper and step.system else paper
 
-    def title(paper: str) -> str:
-        if not paper or not step.system:
-            return paper
-        index = system_of(step.run.version, step.system).index
-        doc = index.find_id(paper)
-        return paper if doc is None else index.paper(doc).title
 
-    return title
+def _name(step: RunStep, tick: Tick) -> str:
+    """A title, an author's name or a topic's label, as the step's frozen system has it."""
+    return Explainer(system_of(step.run.version, step.system)).name(tick)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from studies.answers import NOTES
 from studies.models import RunStep
 from studies.researcher.builder.inputs import as_typed
-from studies.researcher.timeline import paper_titles
+from studies.researcher.timeline import paper_title
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,7 @@ def _questions(step: RunStep) -> dict[str, tuple[str, str]]:
 
 
 def _search_replies(step: RunStep) -> list[Reply]:
-    title = paper_titles(step)
-    saved = "\n".join(title(entry.paper) for entry in step.saved_papers.all())
+    saved = "\n".join(paper_title(step, entry.paper) for entry in step.saved_papers.all())
     draft = next((draft.text for draft in step.drafts.all() if draft.item == NOTES), "")
     return [
         Reply("saved", "Saved papers", saved),

@@ -64,10 +64,12 @@ def _stage(request: HttpRequest, run: Run, event: Event) -> dict[str, Any]:
     if screen := timeline.screen_at(event):
         collection = pin_of(run.version, step.system).topic_model.collection
         frame = Frame(saved=screen.saved, is_sample=collection.is_sample, replay=True)
-        title = timeline.paper_titles(step)
         stage |= {
             "search": render_page(request, system_of(run.version, step.system), screen.page, frame),
             "marks": {"unfolded": screen.unfolded, "subject": event.paper},
-            "attention": [row | {"title": title(row["paper"])} for row in screen.attention],
+            "attention": [
+                row | {"title": timeline.paper_title(step, row["paper"])}
+                for row in screen.attention
+            ],
         }
     return stage

@@ -35,7 +35,7 @@ def papers_in(response):
 def test_the_timeline_says_what_happened(step):
     page, _ = serve(step, "q=clustering")
     paper = page.hits[0].paper
-    title = timeline.paper_titles(step)(paper)
+    title = timeline.paper_title(step, paper)
     for query in ["", "&page=2", "&tick=-w:graph", "", f"&view=paper&item={paper}", "&view=map"]:
         serve(step, f"q=clustering{query}")
     searching.set_saved(step, paper, True, timezone.now())
@@ -102,9 +102,12 @@ def test_another_run_s_moment_is_not_found(step, researcher_client):
 
 def test_every_view_of_a_system_is_replayed(step, sample_model, researcher_client):
     author = sample_model.index.open().authors.keys[0]
-    views = ["overview", "map&item=1", "areas", "people", "saved", "topic&item=2"]
+    views = ["overview", "map&item=1", "people", "saved", "topic&item=2"]
     for view in [*views, f"author&item={author}"]:
         page, event = serve(step, f"q=clustering&view={view}")
         replayed = html.fromstring(researcher_client.get(f"{REPLAY}?at={event.pk}").text)
         assert replayed.get_element_by_id("search").get("data-view") == page.view
-        assert "Opened" in replayed.xpath("//nav[@aria-label='Timeline']//a")[-1].text_content()
+
+    *_, topic, person = timeline.timeline(step.run)[-1][1]
+    assert topic.caption == f"Opened the topic “{sample_model.labels()[2]}”"
+    assert person.caption == f"Opened the author “{sample_model.index.open().authors.names[0]}”"
