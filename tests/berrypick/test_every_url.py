@@ -65,8 +65,8 @@ AUDIENCES = [
         study-team study-member study-invitation-revoke
         grading-answers grading-redact grading-disagreements job job-cancel""",
     ),
-    # Copying takes an owner who is also a researcher; a pilot needs its key.
-    (set(), "study-copy study-join-pilot"),
+    # Copying takes an owner who is also a researcher; the rest need the pilot's key or the demo.
+    (set(), "study-copy study-join-pilot demo-report"),
 ]
 ADMITTED = {name: people for people, names in AUDIENCES for name in names.split()}
 WRITE = re.compile(r'(INSERT INTO|UPDATE|DELETE FROM) "(?!django_session)')
