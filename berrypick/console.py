@@ -1,5 +1,6 @@
 """The `berrypick` command: Django's, with the data folder made ready first."""
 
+import io
 import os
 import sys
 
@@ -39,6 +40,9 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "berrypick.settings")
     # Idle BLAS threads spin, which doubles what a search costs and gains nothing here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Papers and definitions that are redirected to a file must not depend on the locale.
+        sys.stdout.reconfigure(encoding="utf-8")
     arguments = sys.argv[1:]
     try:
         _set_up()

@@ -20,7 +20,7 @@ import json
 from studies.models import Answer, Event, Mark, Run, SavedPaper
 answers = Answer.objects.values_list("step__run", "step__position", "item", "number", "text")
 print(json.dumps({
-    "answers": [(*key, text if number is None else f"{number:g}") for *key, number, text in answers],
+    "answers": [(*key, text if n is None else f"{n:g}") for *key, n, text in answers],
     "events": list(Event.objects.exclude(number=None).values_list("step__run", "stream", "number")),
     "saves": list(SavedPaper.objects.values_list("step__run", "step__position", "paper")),
     "marks": list(Mark.objects.values_list("answer__text", "value")),
