@@ -64,7 +64,10 @@ class _Text:
         self.index = index
         self.fields = [(doc, field) for doc in docs.tolist() for field in _FIELDS]
         lists = [index.tokens[len(Field) * doc + field] for doc, field in self.fields]
-        self.tokens = np.concatenate(lists)
+        tokens = np.concatenate(lists)
+        # Without Chinese's single characters, the pairs that make up a word follow one another.
+        self.places = np.flatnonzero(~np.isin(tokens, _lone_characters(index, tokens)))
+        self.tokens = tokens[self.places]
         self.starts = offsets_of(np.array([len(tokens) for tokens in lists]))
         self._spans: dict[int, tuple[str, list[tuple[int, int, str]]]] = {}
 
@@ -85,23 +88,25 @@ class _Text:
         """
         usual = [self.index.vocabulary.display[term] for term in phrase]
         matches = (sliding_window_view(self.tokens, len(phrase)) == phrase).all(axis=1)
-        places = np.flatnonzero(matches)[:_SPELLINGS_SAMPLED].tolist()
-        spellings = Counter(filter(None, (self._written_at(place, usual) for place in places)))
+        starts = np.flatnonzero(matches)[:_SPELLINGS_SAMPLED]
+        runs = (self.places[start : start + len(phrase)] for start in starts)
+        spellings = Counter(filter(None, (self._written_at(run, usual) for run in runs)))
         return max(spellings, key=spellings.__getitem__, default=" ".join(usual))
 
-    def _written_at(self, place: int, usual: list[str]) -> str:
+    def _written_at(self, places: Array, usual: list[str]) -> str:
         """What is written there, with capitals only where they are usual."""
-        field = int(self.starts.searchsorted(place, "right")) - 1
+        field = int(self.starts.searchsorted(places[0], "right")) - 1
         text, spans = self._words_of(field)
-        spans = spans[place - self.starts[field] :][: len(usual)]
-        if len(spans) < len(usual):
+        if len(spans) != self.starts[field + 1] - self.starts[field] - 1:
             return ""  # A later release cuts this text differently than the index did.
-        written = ""
-        for (start, _, word), model in zip(spans, usual, strict=True):
-            if written:
+
+        written, reached = "", 0
+        for place, model in zip(places - self.starts[field], usual, strict=True):
+            start, end, word = spans[place]
+            if written and start > reached:
                 written += "-" if text[start - 1] == "-" else " "
-            same = word.lower() == model.lower()
-            written += model if same else word.lower() if model.islower() else word
+            written += _cased_like(word, model)[max(reached - start, 0) :]
+            reached = end
         return written
 
     def _words_of(self, field: int) -> tuple[str, list[tuple[int, int, str]]]:
@@ -111,3 +116,16 @@ class _Text:
             text = plain_text(paper.title if kind == Field.TITLE else paper.abstract)
             self._spans[field] = text, list(word_spans(text))
         return self._spans[field]
+
+
+def _lone_characters(index: Index, tokens: Array) -> list[int]:
+    vocabulary = index.vocabulary
+    # Terms are sorted, and Thai is the first of the scripts without spaces.
+    others = np.unique(tokens[tokens >= vocabulary.keys.with_prefix("\u0e00").start])
+    return [term for term in others.tolist() if len(vocabulary.keys[term]) == 1]
+
+
+def _cased_like(word: str, model: str) -> str:
+    if word.lower() == model.lower():
+        return model
+    return word.lower() if model.islower() else word

@@ -1,5 +1,6 @@
 """Finding a collection's models, and what a researcher may change about them."""
 
+import shlex
 import shutil
 
 from django.db import transaction
@@ -30,7 +31,13 @@ def find_model(collection: Collection, number: int | None = None) -> TopicModel:
         return record
     if numbers := ", ".join(str(row.pk) for row in rows.reverse()):
         raise UserError(f"{collection.name} has no model {number}. Its models are {numbers}.")
-    raise UserError(f"{collection.name} has no model yet. Run: berrypick train {collection.name}")
+    raise UserError(no_model_yet(collection))
+
+
+def no_model_yet(collection: Collection) -> str:
+    return (
+        f"{collection.name} has no model yet. Run: berrypick train {shlex.quote(collection.name)}"
+    )
 
 
 def choose_model(record: TopicModel) -> None:

@@ -40,7 +40,7 @@ class Command(command.Command):
         elif comparison.scores:
             self.stdout.write("\n".join([*_table(comparison, in_use), "", comparison.basis]))
         else:
-            self.stdout.write(f"No models. To train one: berrypick train {collection.name}")
+            self.stdout.write(records.no_model_yet(collection))
 
 
 def _plot(comparison: Comparison, path: Path) -> None:

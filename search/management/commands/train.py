@@ -1,3 +1,4 @@
+import shlex
 import time
 from argparse import ArgumentParser
 from typing import Any
@@ -46,12 +47,13 @@ class Command(command.Command):
             if not options["json"]:
                 self.stdout.write(_describe(record, results[-1]["seconds"]))
 
+        name = shlex.quote(collection.name)
         if options["json"]:
             self.print_json(results[0] if len(plans) == 1 else {"models": results})
         elif len(plans) == 1:
-            self.stdout.write(f"Search now uses it. To read it: berrypick topics {collection.name}")
+            self.stdout.write(f"Search now uses it. To read it: berrypick topics {name}")
         else:
-            self.stdout.write(f"To compare them and choose one: berrypick models {collection.name}")
+            self.stdout.write(f"To compare them and choose one: berrypick models {name}")
 
 
 def _describe(record: TopicModel, seconds: float) -> str:

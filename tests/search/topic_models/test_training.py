@@ -144,3 +144,19 @@ def test_tidying_removes_only_what_nothing_needs(planted, collection_of):
         modelled.index.folder,
         current.folder,
     }
+
+
+def test_interrupted_training_goes_on_where_it_stopped(planted, monkeypatch):
+    monkeypatch.setattr("lda.checkpoint.Checkpoint.is_due", lambda checkpoint: True)
+    sweeps = []
+
+    def interrupt(stage, done, total):
+        if stage == "Training":
+            sweeps.append(done)
+            if sweeps == [1, 2]:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train(planted, TrainingSettings(sweeps=4), interrupt)
+    train(planted, TrainingSettings(sweeps=4), interrupt)
+    assert sweeps == [1, 2, 3, 4]
