@@ -113,3 +113,9 @@ def test_deleting_a_model_removes_its_files(
         researcher_client.post(reverse("model-delete", args=[sample_model.pk]))
     assert not TopicModel.objects.exists()
     assert not sample_model.folder.exists()
+
+
+def test_a_model_that_a_study_uses_cannot_be_deleted(study, sample_model, researcher_client):
+    page = researcher_client.post(reverse("model-delete", args=[sample_model.pk]), follow=True)
+    assert "A study uses this model" in page.text
+    assert TopicModel.objects.get() == sample_model
