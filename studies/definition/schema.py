@@ -54,7 +54,9 @@ def _search_settings(value: Any) -> Any:
     """`search: keyword` is short for `search: {kind: keyword}`."""
     settings = {"kind": value} if isinstance(value, str) else value
     if isinstance(settings, dict) and isinstance(settings.get("kind"), str):
-        return settings | {"kind": settings["kind"].lower()}
+        settings = settings | {"kind": settings["kind"].lower()}
+    if isinstance(settings, dict) and isinstance(settings.get("feedback"), list):
+        settings = settings | {"feedback": [str(kind).lower() for kind in settings["feedback"]]}
     return settings
 
 

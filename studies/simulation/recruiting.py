@@ -1,9 +1,12 @@
 """Sending simulated participants through a study until enough have completed it."""
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 
+from django.db import connection
 from django.utils import timezone
 
 from jobs.errors import UserError
@@ -31,6 +34,23 @@ class Simulation:
     """Simulated runs that now count in this cohort, earlier ones included."""
 
 
+@contextmanager
+def _without_waiting_for_the_disk() -> Iterator[None]:
+    """A power cut may lose the last simulated commits, but harms nothing else in WAL mode."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+
+    with connection.cursor() as cursor:
+        (before,) = cursor.execute("PRAGMA synchronous").fetchone()
+        cursor.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA synchronous = {int(before)}")
+
+
+@_without_waiting_for_the_disk()
 def simulate(
     study: Study,
     participants: int,

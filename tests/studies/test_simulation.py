@@ -1,5 +1,6 @@
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
 
 from studies.assignment import balance
 from studies.definition import yaml_file
@@ -35,6 +36,15 @@ def test_a_seed_repeats_a_simulation(make_study, name):
         return list(rows.values_list("step__system", "item", "number", "text"))
 
     assert answers("a", 7) == answers("b", 7) != answers("c", 8)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_real_commits_wait_for_the_disk_again_after_a_simulation(study):
+    if connection.vendor != "sqlite":
+        pytest.skip("only SQLite's commits are relaxed")
+    simulate(study, 1)
+    full = 2
+    assert connection.cursor().execute("PRAGMA synchronous").fetchone() == (full,)
 
 
 def test_the_commands_take_a_study_from_file_to_simulation(sample, tmp_path, capsys):

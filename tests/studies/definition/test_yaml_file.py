@@ -76,7 +76,9 @@ def test_a_file_whose_encoding_cannot_be_told_says_how_to_save_it():
 def test_names_and_choices_may_be_in_any_case():
     text = (
         EXAMPLE.replace("design: within", "Design: Within")
-        .replace("kind: keyword", "KIND: KEYWORD")
+        .replace(
+            "kind: keyword", "KIND: KEYWORD\n      Feedback: [Keywords, Papers, Authors, Topics]"
+        )
         .replace("idle_minutes", "Idle minutes")
         .replace("[sus, resque]", "[SUS, ResQue]")
     )
