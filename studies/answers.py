@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext as _
 
 from studies import plain_sql
@@ -14,6 +15,10 @@ from studies.models import Answer, Draft, RunStep
 
 MAX_ANSWER_LENGTH = 20_000
 NOTES = "notes"
+
+# Beyond this, one participant's answer would overflow the report's sums of squares.
+MAX_NUMBER = 10**12
+_SANE_SIZE = [MinValueValidator(-MAX_NUMBER), MaxValueValidator(MAX_NUMBER)]
 
 # A form sent at the last moment needs a little while to arrive.
 TIME_IN_TRANSIT = timedelta(seconds=3)
@@ -48,7 +53,9 @@ def _field(questionnaire: Questionnaire, item: Item) -> forms.Field:
         return _Text(**common)
     if item.kind == "number":
         widget = forms.NumberInput({"step": "any"})
-        return forms.FloatField(min_value=item.min, max_value=item.max, widget=widget, **common)
+        return forms.FloatField(
+            min_value=item.min, max_value=item.max, validators=_SANE_SIZE, widget=widget, **common
+        )
 
     values = item.options or [str(point) for point in questionnaire.scale_of(item).points]
     choices = [(value, value) for value in values]

@@ -88,6 +88,19 @@ def test_an_unanswered_item_is_missing_not_zero(make_study):
     assert list(numbers.values()) == [None] * 5
 
 
+@pytest.mark.parametrize(
+    ("typed", "kept"), [("-2.5", -2.5), ("1e308", None), ("nan", None), ("3e", None)]
+)
+def test_a_timed_out_number_is_kept_only_if_it_is_usable(make_study, typed, kept):
+    own = {"id": "own", "title": "Own", "items": [{"id": "n", "text": "N", "kind": "number"}]}
+    before = [{"kind": "questionnaire", "questionnaire": "own", "minutes": 1}]
+    study = make_study(questionnaires=[own], steps={"before": before}, primary=["queries"])
+    step = at_step(study, "questionnaire")
+    type_in(step, "n", typed, after(seconds=5))
+    flow.current_step(step.run, after(minutes=2))
+    assert step.answers.get().number == kept
+
+
 def test_what_is_sent_or_typed_after_the_deadline_does_not_count(study):
     step = at_step(study, "answers")
     item = first_question(step)
