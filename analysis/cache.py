@@ -31,7 +31,7 @@ def key_of(selection: Selection, *also: object) -> str:
 def _everything_used(selection: Selection) -> Iterator[object]:
     study, runs = selection.study, selection.runs
     yield _code_stamp(), study.title, selection.is_recruiting, selection.other_cohorts
-    yield selection.version.pk if selection.version else study.draft_json
+    yield selection.definition.model_dump_json()
     yield list(runs.values_list())
     yield list(RunStep.objects.filter(run__in=runs).order_by("pk").values_list())
     for model in (Answer, SavedPaper, Stream):

@@ -91,7 +91,7 @@ def _pinned_models(selection: Selection) -> dict[str, TopicModel]:
 def _read_logs(participants: list[Participant], progress: Progress) -> dict[int, SearchLog]:
     searches = (period.ended("search") for person in participants for period in person.periods)
     steps = [search.step for search in searches if search]
-    logs = {}
+    logs: dict[int, SearchLog] = {}
     for done in range(0, len(steps), SEARCHES_AT_ONCE):
         progress("Reading the logs", done, len(steps))
         logs |= read_logs(steps[done : done + SEARCHES_AT_ONCE])

@@ -94,7 +94,7 @@ def read_participants(selection: Selection) -> list[Participant]:
     answers = Answer.objects.filter(step__run__in=selection.runs).order_by("pk")
     for step_id, item, *reply in answers.values_list("step", "item", "number", "text", "late"):
         if step_id in records:
-            records[step_id].replies[item] = Reply(*reply)
+            records[step_id].replies[item] = Reply._make(reply)
     saved = SavedPaper.objects.filter(step__run__in=selection.runs)
     for step_id, paper in saved.values_list("step", "paper"):
         if step_id in records:

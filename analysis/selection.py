@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from django.db.models import QuerySet
 
 from jobs.errors import UserError
+from studies.definition.schema import Definition
+from studies.definition.standard import with_standard
 from studies.models import Run, Study, Version
-
-if TYPE_CHECKING:
-    from studies.definition.schema import Definition
+from studies.versions import plan
 
 MODES = ("live", "pilot", "simulated")
 MARKINGS = {
@@ -37,14 +36,22 @@ class Selection:
 
     @cached_property
     def version(self) -> Version | None:
-        """The cohort's latest version, which has the latest rubrics and judgments."""
+        """The cohort's latest version, whose wording the report uses."""
         return self.study.history.filter(cohort=self.cohort).last()
 
     @cached_property
-    def definition(self) -> "Definition":
-        from studies.definition.standard import with_standard
-
-        return self.version.definition if self.version else with_standard(self.study.draft)
+    def definition(self) -> Definition:
+        """Judgments are often made after closing, so a draft of this cohort supplies them."""
+        if self.version is None:
+            return with_standard(self.study.draft)
+        frozen = self.version.definition
+        if plan(self.study).cohort != self.cohort:
+            return frozen
+        tasks = tuple(
+            task.model_copy(update={"judgments": self.study.draft.task(task.id).judgments})
+            for task in frozen.tasks
+        )
+        return frozen.model_copy(update={"tasks": tasks})
 
     @property
     def is_recruiting(self) -> bool:

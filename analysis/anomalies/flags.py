@@ -97,7 +97,7 @@ def _mostly_far(things: str, far: list[str], total: int) -> str:
     if 2 * len(far) <= total:
         return ""
     examples = ", ".join(f"“{shorten(text, 60, placeholder='…')}”" for text in far[:EXAMPLES])
-    return f"{len(far)} of {total} {things} were far from the task’s topics, such as {examples}."
+    return f"{things} far from the task’s topics: {len(far)} of {total}, such as {examples}."
 
 
 def _in_questionnaire(record: StepRecord, questionnaire: Questionnaire) -> Iterator[Finding]:

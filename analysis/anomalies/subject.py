@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from lda.text.tokens import fold, split_words
+from search.index.vocabulary import UNKNOWN
 from search.models import TopicModel
 from search.state import Tick
 from search.store import Array
@@ -15,6 +16,8 @@ TYPICAL_PAPERS = 30
 TOPIC_GAIN = 0.15
 # Where "near" starts, on the way from the collection's average paper (0) to a typical one (1).
 NEAR = 0.1
+# A word in this share of the typical papers belongs to the subject, however general it is.
+COMMON = 0.15
 PAPERS_OF_A_WORD = 500
 
 
@@ -33,8 +36,9 @@ class Subject:
         names = " ".join([task.title, *task.keywords])
         wording = " ".join([names, task.text, *(question.text for question in task.questions)])
         self._own_words = {fold(word) for word in split_words(wording)}
+        self._own_terms = set(map(self._index.vocabulary.known_term, self._own_words)) - {UNKNOWN}
 
-        typical = self._typical_papers(names)
+        typical = self._typical = self._typical_papers(names)
         self.is_known = bool(len(typical))
         """False if the collection has none of the task's words: then nothing can be judged."""
         if self.is_known:
@@ -63,11 +67,13 @@ class Subject:
 
     def _judge_word(self, word: str) -> bool:
         term = self._index.vocabulary.known_term(word)
-        if term >= 0 and self._index.vocabulary.is_stop[term]:
+        if term != UNKNOWN and self._index.vocabulary.is_stop[term]:
             return False
-        if fold(word) in self._own_words:
+        if fold(word) in self._own_words or term in self._own_terms:
             return True
         docs, _ = self._index.postings(term)
+        if np.isin(self._typical, docs).mean() >= COMMON:
+            return True
         return self._are_near(docs[:: len(docs) // PAPERS_OF_A_WORD + 1])
 
     def _are_near(self, docs: Array) -> bool:
@@ -80,7 +86,7 @@ class Subject:
         vocabulary = self._index.vocabulary
         scores = np.zeros(len(self._index))
         for term in map(vocabulary.known_term, split_words(names)):
-            if term >= 0 and not vocabulary.is_stop[term]:
+            if term != UNKNOWN and not vocabulary.is_stop[term]:
                 docs, impacts = self._index.postings(term)
                 scores[docs] += impacts
         best = np.argsort(-scores, kind="stable")[:TYPICAL_PAPERS]

@@ -14,6 +14,8 @@ from jobs.errors import UserError
 from search.spreadsheets import csv_lines
 
 SHEET_ROWS = 2**20
+CELL_LENGTH = 32_767
+CUT_SHORT = " [Cut short here: the CSV has the rest.]"
 SPSS_FILE_LABEL_BYTES = 64
 SPSS_LABEL_BYTES = 255
 SPSS_VALUE_LABEL_BYTES = 120
@@ -62,6 +64,8 @@ def _write_cell(sheet: Worksheet, row: int, column: int, cell: Cell) -> None:
         return
     if not isinstance(cell, str):
         sheet.write_number(row, column, cell)
+    elif len(cell) > CELL_LENGTH:
+        sheet.write_string(row, column, cell[: CELL_LENGTH - len(CUT_SHORT)] + CUT_SHORT)
     elif cell.startswith("<r>") and cell.endswith("</r>"):
         # XlsxWriter takes such a string for its own markup, and would copy it out unescaped.
         sheet.write_rich_string(row, column, cell[0], cell[1], cell[2:])

@@ -76,7 +76,8 @@ def _add_papers(logs: dict[int, SearchLog]) -> None:
 def _add_times(logs: dict[int, SearchLog], steps: Sequence[RunStep]) -> None:
     events = Event.objects.filter(step__in=logs)
     first_saves = dict(events.filter(kind=Kind.SAVE).values_list("step").annotate(Min("at")))
-    actions, departures = defaultdict(list), defaultdict(list)
+    actions: dict[int, list[int]] = defaultdict(list)
+    departures: dict[int, list[int]] = defaultdict(list)
     for times, kinds in ((actions, _ACTIONS), (departures, _DEPARTURES)):
         for step_id, at in events.filter(kind__in=kinds).values_list("step", "at"):
             times[step_id].append(at)

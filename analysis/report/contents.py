@@ -67,12 +67,12 @@ class Report:
     def _on_looking(self) -> Iterator[str]:
         if looks := self.disclosures.looks:
             yield (
-                f"The comparisons were looked at {counted(len(looks), 'time')} before recruitment "
+                f"The comparisons were seen {_times(len(looks))} before recruitment "
                 "ended. The p-values do not allow for that: stopping on a promising result makes "
                 "a false finding more likely."
             )
         if exports := self.disclosures.exports:
-            yield f"Data was exported {counted(len(exports), 'time')} before recruitment ended."
+            yield f"Data was exported {_times(len(exports))} before recruitment ended."
         if changes := self.disclosures.changes:
             made = counted(len(changes), "decision")
             yield f"{made} on exclusion came after the results could be seen."
@@ -87,7 +87,7 @@ class Report:
             yield "The conclusion changes when excluded or surplus runs are counted."
         checks = self.results.analysis.checks
         if carried := [c.measure.title for c in checks if c.kind == "carry-over" and c.flagged]:
-            yield f"The previous system seems to affect {listed(carried)}: a possible bias."
+            yield f"A check suggests carry-over on {listed(carried)}, which could bias the result."
 
     def as_json(self) -> dict[str, Any]:
         selection = self.dataset.selection
@@ -114,6 +114,10 @@ class Report:
             "interviews": self.interviews,
             "methods": asdict(self.methods) if self.methods else None,
         }
+
+
+def _times(n: int) -> str:
+    return {1: "once", 2: "twice"}.get(n, f"{n} times")
 
 
 def gather(selection: Selection, is_withheld: bool, progress: Progress = silent) -> Report:

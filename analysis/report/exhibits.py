@@ -20,6 +20,7 @@ from analysis.stats.results import PRIMARY, Comparison
 
 MOST_PAIRED_PLOTS = 18
 FOREST_ROWS = 24
+MOST_EXPLORATORY_ROWS = 72
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,8 @@ def _questionnaires(report: Report, results: Results) -> Iterator[tuple[str, lis
 def _exploratory(results: Results) -> Iterator[Part]:
     families = results.exploratory
     comparisons = [comparison for members in families.values() for comparison in members]
-    yield from _forests(comparisons, "exploratory")
+    if len(comparisons) <= MOST_EXPLORATORY_ROWS:
+        yield from _forests(comparisons, "exploratory")
     yield tested.omnibus_table(results.omnibus_of(set(families)))
     for family, members in families.items():
         yield tested.comparison_table(members, f"Exploratory comparisons: {family}")

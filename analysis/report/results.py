@@ -18,6 +18,8 @@ from analysis.stats.tidy import TidyTable
 from analysis.stats.wording import finding, headline
 from studies.models import Run
 
+MOST_FINDINGS = 6
+
 
 @dataclass(frozen=True)
 class Rerun:
@@ -67,7 +69,17 @@ class Results:
 
     @property
     def findings(self) -> list[str]:
-        return [finding(comparison) for comparison in self._quoted()]
+        """With many pairs of systems, the inconclusive ones share a sentence."""
+        comparisons = self._quoted()
+        told = [c for c in comparisons if c.significant or len(comparisons) <= MOST_FINDINGS]
+        findings = [finding(comparison) for comparison in told]
+        if rest := len(comparisons) - len(told):
+            findings.append(
+                f"In {rest} of the {len(comparisons)} primary comparisons, the data do not show "
+                "which system is higher. That is no evidence that they are equal: the table gives "
+                "the intervals."
+            )
+        return findings
 
     @property
     def exploratory(self) -> dict[str, tuple[Comparison, ...]]:

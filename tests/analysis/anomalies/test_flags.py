@@ -47,7 +47,7 @@ def test_searching_is_flagged_only_when_most_of_it_is_far_from_the_task(make_stu
 
     log(step, (4, "query", {"text": "quantum"}), (5, "tick", {"text": "p:sample-robotics-01"}))
     flags = flags_of(study)
-    assert "2 of 3 queries" in flags["off-topic queries"]
+    assert "2 of 3" in flags["off-topic queries"]
     assert "“pizza recipes”, “quantum”" in flags["off-topic queries"]
     assert "sample-robotics-01" in flags["off-topic ticks"]
 

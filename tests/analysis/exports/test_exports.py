@@ -43,13 +43,16 @@ def test_commas_line_breaks_and_accents_survive_and_no_text_becomes_a_formula(st
     texts = [AWKWARD, "=1+1", "@SUM(A1)", "-2+3", "<r><t>&</t></r>", "http://example.org", "007"]
     for text in texts:
         rate(study, text, topics=50, keyword=50)
+    study.runs.update(interview="long " * 8000)
     files = exported(tmp_path)
 
     assert files["answers.csv"].startswith(b"\xef\xbb\xbf")
     in_csv = [row["text"] for row in read_csv(files["answers.csv"]) if row["item"] == "what"]
     assert in_csv == [AWKWARD, "'=1+1", "'@SUM(A1)", "'-2+3", *texts[4:]]
 
-    header, *rows = openpyxl.load_workbook(tmp_path / "data.xlsx")["answers"].rows
+    workbook = openpyxl.load_workbook(tmp_path / "data.xlsx")
+    assert any("CSV has the rest" in str(cell.value) for cell in workbook["participants"][2])
+    header, *rows = workbook["answers"].rows
     item, text = ([cell.value for cell in header].index(name) for name in ("item", "text"))
     cells = [row[text] for row in rows if row[item].value == "what"]
     assert [(cell.value, cell.data_type) for cell in cells] == [(each, "s") for each in texts]

@@ -6,6 +6,7 @@ from analysis.measures.catalogue import FROM_JUDGMENTS, FROM_THE_LOG, catalogue
 from analysis.measures.log import active_seconds
 from analysis.measures.relevance import Judgments
 from analysis.selection import select
+from studies import lifecycle
 from studies.definition.standard import with_standard
 from studies.models import Stream
 from tests.fixtures.reports import SHORT, log, rate
@@ -120,6 +121,20 @@ def test_subscales_and_judgments_become_measures(make_study):
     assert [values[name] for name in ("own", "own.one", "own.two", "own:b")] == [3, 2, 4, 2]
     assert [values[name] for name in FROM_JUDGMENTS] == [0.5, 0.5, 1]
     assert measured(study, other.system)["recall"] == "not applicable"
+
+
+def test_judgments_made_after_closing_count_unless_the_design_changed_too(make_study):
+    study = make_study(**SHORT)
+    step = rate(study, topics=50, keyword=50).steps.get(kind="search", task="clustering")
+    save(step, A)
+    lifecycle.close_study(study, None)
+    tasks = template().as_data()["tasks"]
+    tasks[0]["judgments"] = {A: 1, B: 1}
+
+    lifecycle.save_draft(study, None, template(**SHORT, tasks=tasks))
+    assert measured(study, step.system)["recall"] == 0.5
+    lifecycle.save_draft(study, None, template(tasks=tasks))
+    assert "recall" not in measured(study, step.system)
 
 
 def test_precision_is_missing_when_nothing_judged_was_saved():

@@ -23,6 +23,11 @@ def test_text_cannot_become_a_command():
     assert r"100\% a\&b \$x\_1" in latex
 
 
+def test_a_long_table_is_split_without_losing_a_row():
+    latex = as_latex(Table("Long", ("Row",), [(f"row{n}",) for n in range(40)]), "label")
+    assert (latex.count(r"\begin{table*}"), latex.count("\nrow")) == (3, 40)
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="Needs pdflatex")
 def test_hostile_text_compiles(tmp_path):
     preamble = r"\documentclass{article}\usepackage{booktabs,tabularx}\begin{document}"

@@ -41,7 +41,7 @@ def test_while_recruiting_comparisons_wait_for_a_look_that_is_then_stated(study,
     researcher_client.post(f"{REPORT}look/")
     page = after_job(researcher_client, researcher_client.post(f"{REPORT}look/"))
     assert "82.5" in page.text
-    assert "looked at 1 time before recruitment ended" in page.text
+    assert "seen once before recruitment ended" in page.text
 
     oversight.exclude(run, None, "Too keen")
     assert "have changed since" in researcher_client.get(page.wsgi_request.get_full_path()).text
