@@ -8,6 +8,7 @@ import numpy as np
 from lda import warm_up
 from lda.checkpoint import State
 from lda.kernels.counting import count_by_document, count_pairs
+from lda.kernels.draw import Slots, empty_slots
 from lda.kernels.sweep import Cell
 from lda.kernels.vectors import padded, padded_rows
 from lda.priors import Evidence, Tally
@@ -46,7 +47,7 @@ class Chain(ABC):
         self.sums: State = {}
 
     @abstractmethod
-    def sweep_cell(self, cell: Cell) -> None:
+    def sweep_cell(self, cell: Cell, slots: Slots) -> None:
         """Redraw the tokens of one cell."""
 
     @abstractmethod
@@ -77,6 +78,9 @@ class Chain(ABC):
         self.topics = topic_word.argmax(axis=0).astype(np.uint16)[self.grid.words]
 
     def recount(self) -> None:
+        """Rebuild everything that is not saved."""
+        self.slots = [empty_slots(self.n_topics) for _ in self.grid.spans]
+        self._own_totals = [padded_rows(1, self.n_topics, np.int32)[0] for _ in self.grid.spans]
         if self.learning:
             self.word_topic = padded_rows(self.grid.n_words, self.n_topics, np.int32)
             count_pairs(self.grid.words, self.topics, self.word_topic)
@@ -105,17 +109,16 @@ class Chain(ABC):
     def sweep(self) -> None:
         grid, seed = self.grid, self.random().integers(2**64, dtype=np.uint64)
         for diagonal in range(grid.n_blocks):
-            cells = [
-                self._cell(span, (block + diagonal) % grid.n_blocks, seed)
-                for block, span in enumerate(grid.spans)
-            ]
+            cells = [self._cell(block, diagonal, seed) for block in range(len(grid.spans))]
             self.sweep_diagonal(cells)
             self.totals += sum(cell.totals - self.totals for cell in cells)
 
     def sweep_diagonal(self, cells: list[Cell]) -> None:
-        self.workers.map(self.sweep_cell, cells)
+        self.workers.map(lambda i: self.sweep_cell(cells[i], self.slots[i]), range(len(cells)))
 
-    def _cell(self, span: slice, word_block: int, seed: np.uint64) -> Cell:
+    def _cell(self, block: int, diagonal: int, seed: np.uint64) -> Cell:
+        span, totals = self.grid.spans[block], self._own_totals[block]
+        totals[:] = self.totals
         beta = warm_up.cooling_beta(self.beta[0], self.sweeps_done, self.settings.warm_up)
         return Cell(
             words=self.grid.words,
@@ -123,10 +126,10 @@ class Chain(ABC):
             bounds=self.grid.bounds,
             first=span.start,
             stop=span.stop,
-            word_block=word_block,
+            word_block=(block + diagonal) % self.grid.n_blocks,
             in_flight=self.grid.in_flight,
             word_topic=self.word_topic,
-            totals=padded(self.totals, np.int32),
+            totals=totals,
             n_topics=self.n_topics,
             beta=np.float32(beta),
             beta_sum=np.float32(beta * self.grid.n_words),

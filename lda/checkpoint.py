@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 # Raise this with any change that alters a chain's state or its draws.
-FORMAT = 3
+FORMAT = 4
 MIN_SECONDS_APART = 2.0
 MAX_SHARE_OF_TIME = 0.02
 

@@ -18,16 +18,18 @@ from lda.kernels.vectors import SLOTS
 # Documents in flight and cells on a diagonal each work from slightly stale counts. Below these
 # sizes that could matter, and would save little time.
 IN_FLIGHT_FROM_TOKENS = 5_000
-GRID_FROM_TOKENS = 50_000
+BLOCKS_FROM_TOKENS = {2: 40_000, 4: 200_000, 8: 1_000_000}
 LONG_DOCUMENT_TOKENS = 200
 
 
 def plan(n_documents: int, n_tokens: int) -> tuple[int, int]:
     """The number of blocks and of documents in flight, from the corpus's size alone."""
-    if n_tokens < GRID_FROM_TOKENS:
-        return 1, (1 if n_tokens < IN_FLIGHT_FROM_TOKENS else SLOTS)
-    # A document is opened once for each word block, which short documents cannot afford often.
-    return (8 if n_tokens >= LONG_DOCUMENT_TOKENS * n_documents else 4), SLOTS
+    n_blocks = max((n for n, least in BLOCKS_FROM_TOKENS.items() if n_tokens >= least), default=1)
+    if n_tokens < LONG_DOCUMENT_TOKENS * n_documents:
+        n_blocks = min(n_blocks, 4)  # A document is opened once for each word block.
+    while n_blocks > 2 and n_documents < 4 * SLOTS * n_blocks:  # Too few to keep the slots busy.
+        n_blocks //= 2
+    return n_blocks, (SLOTS if n_tokens >= IN_FLIGHT_FROM_TOKENS else 1)
 
 
 class Grid:

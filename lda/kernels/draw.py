@@ -26,7 +26,7 @@ class Slots(NamedTuple):
 
 
 def empty_slots(n_topics: int) -> Slots:
-    weights, sums = np.split(padded_rows(2 * SLOTS, n_topics), 2)
+    weights, sums = padded_rows(SLOTS, n_topics), padded_rows(SLOTS, n_topics)
     # Padded, so that two threads' slots never share a cache line.
     kinds = [np.float32, np.uint32, np.uint64, np.uint64, np.uint64, np.uint64]
     return Slots(weights, sums, *(padded_rows(1, SLOTS, kind)[0] for kind in kinds))

@@ -10,7 +10,7 @@ from lda.chain import Chain, Settings, normalised
 from lda.estimator import Estimator, Folder, Progress
 from lda.kernels.author_topic import Authors, sweep_author_topic
 from lda.kernels.counting import count_pairs
-from lda.kernels.draw import empty_slots
+from lda.kernels.draw import Slots
 from lda.kernels.sweep import Cell
 from lda.kernels.vectors import padded, padded_rows
 from lda.priors import Evidence, Tally
@@ -48,11 +48,11 @@ class AuthorTopicChain(Chain):
     def sweep_diagonal(self, cells: list[Cell]) -> None:
         if self.learning:  # Co-authorship links the blocks of documents, so cells take turns.
             for cell in cells:
-                self.sweep_cell(cell)
+                self.sweep_cell(cell, self.slots[0])
         else:
             super().sweep_diagonal(cells)
 
-    def sweep_cell(self, cell: Cell) -> None:
+    def sweep_cell(self, cell: Cell, slots: Slots) -> None:
         authors = Authors(
             credits=self.credits,
             lists=self.lists,
@@ -63,7 +63,7 @@ class AuthorTopicChain(Chain):
             alpha_sum=np.float32(self.alpha.sum()),
             running=np.zeros(self.longest_list, np.float32),
         )
-        sweep_author_topic(cell, empty_slots(self.n_topics), authors)
+        sweep_author_topic(cell, slots, authors)
 
     def review_mixtures(self, learn: bool) -> float:
         evidence = Evidence(Tally.of_table(self.author_topic), Tally.of_values(self.sizes))

@@ -13,7 +13,7 @@ from lda.algebra import repeatable_algebra
 from lda.chain import Chain, Settings, normalised
 from lda.estimator import Estimator
 from lda.kernels import ctm
-from lda.kernels.draw import empty_slots
+from lda.kernels.draw import Slots
 from lda.kernels.sweep import Cell
 from lda.kernels.vectors import padded_rows
 from lda.models.lda import WarmStartedChain
@@ -45,11 +45,11 @@ class CTMChain(WarmStartedChain):
             self._update_logits()
         super().sweep()
 
-    def sweep_cell(self, cell: Cell) -> None:
+    def sweep_cell(self, cell: Cell, slots: Slots) -> None:
         if self.is_warming_up:
-            super().sweep_cell(cell)
+            super().sweep_cell(cell, slots)
         else:
-            ctm.sweep_ctm(cell, empty_slots(self.n_topics), self.mixtures)
+            ctm.sweep_ctm(cell, slots, self.mixtures)
 
     def _estimate_gaussian(self) -> None:
         """Estimate from centred logits: adding a constant to a document's changes no mixture."""

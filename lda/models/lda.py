@@ -7,7 +7,7 @@ import numpy as np
 
 from lda.chain import Chain, Settings
 from lda.estimator import Estimator
-from lda.kernels.draw import empty_slots
+from lda.kernels.draw import Slots
 from lda.kernels.lda import Mixtures, sweep_lda
 from lda.kernels.sweep import Cell
 from lda.kernels.vectors import SLOTS, padded, padded_rows
@@ -16,9 +16,9 @@ from lda.schedule import Grid, Workers
 
 
 class LDAChain(Chain):
-    def sweep_cell(self, cell: Cell) -> None:
+    def sweep_cell(self, cell: Cell, slots: Slots) -> None:
         mixtures = Mixtures(padded(self.alpha), padded_rows(SLOTS, self.n_topics, np.int32))
-        sweep_lda(cell, empty_slots(self.n_topics), mixtures)
+        sweep_lda(cell, slots, mixtures)
 
     def review_mixtures(self, learn: bool) -> float:
         cells = Tally.of_documents(self.grid.starts, self.topics, self.totals)

@@ -9,7 +9,7 @@ from scipy import sparse
 from lda import validation
 from lda.chain import Chain, Settings, normalised
 from lda.estimator import Estimator
-from lda.kernels.draw import empty_slots
+from lda.kernels.draw import Slots
 from lda.kernels.pam import add_pam_mixtures, hierarchy, sweep_pam
 from lda.kernels.sweep import Cell
 from lda.models.lda import WarmStartedChain
@@ -39,12 +39,12 @@ class PAMChain(WarmStartedChain):
             [match_moments(doc_topic[clusters == cluster]) for cluster in range(self.n_supers)]
         )
 
-    def sweep_cell(self, cell: Cell) -> None:
+    def sweep_cell(self, cell: Cell, slots: Slots) -> None:
         if self.is_warming_up:
-            super().sweep_cell(cell)
+            super().sweep_cell(cell, slots)
         else:
             model = hierarchy(self.supers, self.priors, self.root_prior)
-            sweep_pam(cell, empty_slots(self.n_topics), model)
+            sweep_pam(cell, slots, model)
 
     def review_mixtures(self, learn: bool) -> float:
         if self.is_warming_up:

@@ -9,8 +9,8 @@ from scipy import sparse
 import lda
 from tests.lda.corpora import MODELS, assert_same_bits, fit, lda_corpus, random_authors
 
-COUNTS = lda_corpus(1100, 50)[0]  # Large enough to be cut into blocks.
-SMALL = COUNTS[:40]
+COUNTS = lda_corpus(1100, 190)[0]  # Large enough to be cut into blocks.
+SMALL = lda_corpus(40, 50)[0]
 
 
 def assert_distributions(table, shape):
@@ -32,7 +32,7 @@ def test_a_seed_gives_the_same_bits_on_any_number_of_threads(name):
 def test_the_same_bits_without_vector_units_and_with_nowhere_to_cache():
     script = (
         "import sys, lda, numpy; from tests.lda.corpora import lda_corpus;"
-        "model = lda.LDA(40, n_sweeps=12).fit(lda_corpus(1100, 50)[0]);"
+        "model = lda.LDA(40, n_sweeps=12).fit(lda_corpus(1100, 190)[0]);"
         "sys.stdout.buffer.write(model.topic_word_.tobytes())"
     )
     settings = {"NUMBA_CPU_NAME": "generic", "NUMBA_CACHE_LOCATOR_CLASSES": "IPythonCacheLocator"}
@@ -51,10 +51,10 @@ def test_importing_the_package_and_its_measures_loads_no_compiler():
 def test_a_new_document_gets_the_same_mixture_in_any_company(name):
     model = fit(name, SMALL, n_topics=5, n_sweeps=20, n_threads=3)
 
-    together = model.transform(COUNTS[:200])
+    together = model.transform(COUNTS[:80])
 
-    assert_distributions(together, (200, 5))
-    np.testing.assert_array_equal(model.transform(COUNTS[[150, 3]]), together[[150, 3]])
+    assert_distributions(together, (80, 5))
+    np.testing.assert_array_equal(model.transform(COUNTS[[70, 3]]), together[[70, 3]])
     assert_distributions(model.transform(np.zeros((2, 300))), (2, 5))
     assert model.transform(np.zeros((0, 300))).shape == (0, 5)
 
@@ -71,7 +71,7 @@ def test_known_authors_inform_a_new_document_and_are_not_changed_by_it():
 
 @pytest.mark.parametrize("name", MODELS)
 def test_empty_one_word_and_book_length_documents(name):
-    counts = np.vstack([np.zeros(300), np.eye(300)[5], COUNTS.sum(axis=0) * 2, np.zeros(300)])
+    counts = np.vstack([np.zeros(300), np.eye(300)[5], COUNTS.sum(axis=0), np.zeros(300)])
 
     model = fit(name, counts, n_topics=4, n_sweeps=4)
 
@@ -81,7 +81,7 @@ def test_empty_one_word_and_book_length_documents(name):
 
 
 @pytest.mark.parametrize("name", MODELS)
-@pytest.mark.parametrize("counts", [[[1]], [[60_000]], [[0, 3], [0, 0]]])
+@pytest.mark.parametrize("counts", [[[1]], [[200_000]], [[0, 3], [0, 0]]])
 @pytest.mark.parametrize("prior", [1e-8, 1e6])
 def test_degenerate_corpora_and_extreme_priors(name, counts, prior):
     counts = np.array(counts)

@@ -108,11 +108,11 @@ def test_given_the_same_random_numbers_it_is_the_plain_sampler():
 
 
 def test_stale_counts_do_not_shift_the_posterior(monkeypatch):
-    counts = lda_corpus(1001, 50)[0]
+    counts = lda_corpus(4001, 50)[0]
     model = lda.LDA(6, optimize_priors=False)
     tuned, documents, words = start_chain(model, counts)
     assert (tuned.grid.n_blocks, tuned.grid.in_flight) == (4, 8)
-    for _ in range(100):
+    for _ in range(120):
         step(tuned)
 
     monkeypatch.setattr(schedule, "plan", lambda *_: (1, 1))
@@ -122,16 +122,15 @@ def test_stale_counts_do_not_shift_the_posterior(monkeypatch):
     exact.recount()
 
     for chain in (tuned, exact):
-        for _ in range(80):
+        for _ in range(40):
             chain.advance()
     assert tuned.trace[:, 1].mean() == pytest.approx(exact.trace[:, 1].mean(), abs=0.005)
 
 
 @pytest.mark.parametrize("name", ["LDA", "CTM", "PAM", "AuthorTopic"])
 def test_counts_stay_consistent(name):
-    counts = lda_corpus(1100, 50)[0]
-    authors = sparse.csr_array(random_authors(1100) + sparse.eye_array(1100, 40, dtype=bool))
-    authors = sparse.hstack([authors, np.ones((1100, 1))], format="csr")
+    counts = lda_corpus(1100, 190)[0]
+    authors = sparse.hstack([random_authors(1100), np.ones((1100, 1))], format="csr")
     chain, documents, words = start_chain(getattr(lda, name)(21), counts, authors)
 
     for _ in range(3):
