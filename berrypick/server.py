@@ -86,7 +86,7 @@ def serve(listener: socket.socket, announce: Callable[[str], None]) -> None:
 def _run_worker() -> None:
     """Returns only if the worker dies. It ends itself when this process closes its input."""
     command = [sys.executable, "-P", "-m", "berrypick", "worker", "--with-server"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+    with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as worker:
         began = time.monotonic()
         status = worker.wait()
     logger.warning(
