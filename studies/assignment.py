@@ -11,9 +11,9 @@ from datetime import datetime, timedelta
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
+from studies.database.locks import locked_study
 from studies.definition.schema import Recruitment
 from studies.designs import Sequence, sequences
-from studies.locks import locked_study
 from studies.models import Outage, Run, Study, Version
 
 Status = Run.Status

@@ -10,7 +10,7 @@ from django.db.models import F, ManyToOneRel
 from jobs.errors import UserError
 from studies import audit
 from studies.access import OWNERS, Visitor, require
-from studies.locks import locked_run, locked_study
+from studies.database.locks import locked_run, locked_study
 from studies.models import Run, Study
 
 # `key` is random. It lets the participant's browser show that the run was withdrawn.

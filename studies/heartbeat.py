@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from studies.assignment import free_idle_places
 from studies.erasure import finish_erasures
-from studies.outages import HEARTBEAT_SECONDS, note_server_up
+from studies.runs.outages import HEARTBEAT_SECONDS, note_server_up
 
 __all__ = ["HEARTBEAT_SECONDS", "beat"]
 

@@ -12,10 +12,10 @@ from django.utils import timezone
 from jobs.errors import UserError
 from studies import audit
 from studies.access import OWNERS, Visitor, require
+from studies.database.locks import locked_study
 from studies.definition import yaml_file
 from studies.definition.base import DefinitionError, Problem
 from studies.definition.schema import Definition
-from studies.locks import locked_study
 from studies.models import Role, Study, Version
 from studies.models.study import as_json, new_key
 from studies.versions import freeze

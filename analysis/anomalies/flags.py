@@ -11,7 +11,7 @@ from analysis.measures.log import SearchLog
 from analysis.records import Participant, StepRecord
 from search.state import Tick
 from studies.definition.questionnaire import Questionnaire
-from studies.log_gaps import log_gaps
+from studies.log.gaps import log_gaps
 
 STRAIGHT_LINE_ITEMS = 5
 SECONDS_AN_ITEM = 2

@@ -9,9 +9,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
-from studies.enrolment import Arrival, hash_recruitment_id, start_preview
 from studies.models import PersonalLink, Run, Study
 from studies.participant.identity import COOKIE_LIFE, cookie_options, enter
+from studies.runs.enrolment import Arrival, hash_recruitment_id, start_preview
 
 PROLIFIC_QUERY = (
     "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"

@@ -6,9 +6,9 @@ from typing import Any
 from django.urls import reverse
 from django.utils import timezone
 
-from studies import flow
 from studies.models import Run, RunStep
 from studies.models.event import milliseconds
+from studies.runs import flow
 from studies.systems import neutral_name
 
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from studies import plain_sql
+from studies.database import plain_sql
 from studies.models import Run, Study, Version
 
 View = Callable[..., HttpResponse]

@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from studies import enrolment
 from studies.assignment import has_room
-from studies.enrolment import Arrival
 from studies.models import Run, Study, Version
 from studies.models.study import new_key
 from studies.participant import entry
 from studies.participant.identity import enter, held_run, notice, public_view
 from studies.participant.leaving import outcome_page
+from studies.runs import enrolment
+from studies.runs.enrolment import Arrival
 
 
 @public_view

@@ -8,10 +8,10 @@ from django.utils import translation
 
 from studies import erasure
 from studies.models import Run, Version
-from studies.outcomes import OUTCOMES, PROLIFIC_RETURN, completion_code
 from studies.participant.entry import arrival_of, ticket_of
 from studies.participant.frame import run_context
 from studies.participant.identity import public_view, run_cookie, run_view
+from studies.runs.outcomes import OUTCOMES, PROLIFIC_RETURN, completion_code
 
 
 def outcome_page(

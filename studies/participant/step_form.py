@@ -6,9 +6,9 @@ from typing import Any
 
 from django import forms
 
-from studies import answers
 from studies.definition.questionnaire import Scale
 from studies.models import RunStep
+from studies.runs import answers
 
 PREFIX = "answer"
 

@@ -14,10 +14,10 @@ from search.pages.build import build_page
 from search.pages.frame import Frame
 from search.pages.render import render_page
 from search.pages.typesetting import typeset
-from studies import searching
 from studies.models import RunStep
 from studies.participant.frame import run_context, storage_scope
 from studies.participant.step_form import StepForm
+from studies.runs import searching
 from studies.systems import pin_of, system_of
 
 Context = dict[str, Any]

@@ -9,15 +9,15 @@ from django.utils.translation import gettext as _
 
 from jobs.errors import UserError
 from search.reading_list import export_response
-from studies import answers, enrolment, flow, searching
-from studies.log_limits import TooFastError
+from studies.log.limits import TooFastError
 from studies.models import Run, RunStep
 from studies.participant import step_pages
 from studies.participant.identity import notice, run_view
 from studies.participant.joining import consent_page
 from studies.participant.leaving import end_page, outcome_page
 from studies.participant.step_form import StepForm
-from studies.searching import SEARCHING_STEPS, StepOverError
+from studies.runs import answers, enrolment, flow, searching
+from studies.runs.searching import SEARCHING_STEPS, StepOverError
 from studies.systems import system_of
 
 

@@ -5,12 +5,12 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 from pydantic import ValidationError
 
-from studies.browser_log import MAX_BATCH_BYTES, Batch, receive
-from studies.flow import step_at
-from studies.log_limits import TooFastError
+from studies.log.batches import MAX_BATCH_BYTES, Batch, receive
+from studies.log.limits import TooFastError
 from studies.models import Run
 from studies.participant.frame import clock_state
 from studies.participant.identity import run_view
+from studies.runs.flow import step_at
 
 
 # No other site can send JSON here with the run's cookie, and a token would go stale in a queue.

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 from django.db.models import Count, F, Q
 
 from studies.models import Run, RunStep
-from studies.oversight import can_grant_time
 from studies.researcher.scope import Scope
+from studies.runs.oversight import can_grant_time
 
 Status = Run.Status
 

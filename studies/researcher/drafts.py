@@ -8,11 +8,11 @@ from typing import Any
 from jobs.errors import UserError
 from studies import audit, lifecycle
 from studies.access import OWNERS, Visitor, require
+from studies.database.locks import locked_study
 from studies.definition import yaml_file
 from studies.definition.cohort import substance
 from studies.definition.schema import Definition
 from studies.definition.standard import with_standard
-from studies.locks import locked_study
 from studies.models import Study, Version
 from studies.researcher.builder.inputs import Data
 from studies.researcher.builder.sections import Section

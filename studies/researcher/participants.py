@@ -8,11 +8,12 @@ from django.http import Http404
 from django.utils import timezone
 
 from jobs.errors import UserError
-from studies import audit, oversight
+from studies import audit
 from studies.access import ANALYSTS, OWNERS, Visitor, require
-from studies.locks import locked_run
+from studies.database.locks import locked_run
 from studies.models import Run, RunStep, Study
 from studies.researcher.drafts import digest
+from studies.runs import oversight
 
 NO_DATA = (Run.Status.WITHDRAWN, Run.Status.NO_CONSENT)
 

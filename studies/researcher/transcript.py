@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from studies.answers import NOTES
 from studies.models import RunStep
 from studies.researcher.builder.inputs import as_typed
 from studies.researcher.timeline import paper_title
+from studies.runs.answers import NOTES
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from itertools import count
 from typing import Any
 
-from studies.browser_log import MAX_BATCH_EVENTS, Batch, BrowserEvent, BrowserKind, receive
+from studies.log.batches import MAX_BATCH_EVENTS, Batch, BrowserEvent, BrowserKind, receive
 from studies.models import RunStep
 from studies.models.event import milliseconds
 

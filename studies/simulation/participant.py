@@ -3,11 +3,11 @@
 import random
 from datetime import datetime
 
-from studies import answers, enrolment, flow
 from studies.definition.questionnaire import Item, Questionnaire
 from studies.definition.schema import ScreeningRule
 from studies.models import Run, RunStep, Version
-from studies.searching import SEARCHING_STEPS
+from studies.runs import answers, enrolment, flow
+from studies.runs.searching import SEARCHING_STEPS
 from studies.simulation.browser import Browser
 from studies.simulation.searcher import Searcher
 

@@ -14,7 +14,7 @@ from jobs.progress import Progress, silent
 from studies import audit
 from studies.access import ANALYSTS, Visitor, require
 from studies.assignment import free_idle_places
-from studies.locks import locked_study
+from studies.database.locks import locked_study
 from studies.models import Run, Study, Version
 from studies.simulation.participant import Participant
 from studies.versions import freeze

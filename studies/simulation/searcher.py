@@ -6,9 +6,9 @@ from search.pages.build import build_page
 from search.pages.page import Hit, Page
 from search.papers import Paper
 from search.state import SearchState, Tick
-from studies import searching
-from studies.browser_log import BrowserKind
+from studies.log.batches import BrowserKind
 from studies.models import RunStep
+from studies.runs import searching
 from studies.simulation.browser import Browser
 from studies.systems import system_of
 

@@ -16,11 +16,12 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
 from jobs.models import Job
-from studies import lifecycle, oversight
+from studies import lifecycle
 from studies.grading.pile import Pile
 from studies.models import Role
 from studies.participant.identity import run_cookie
 from studies.researcher import team
+from studies.runs import oversight
 from tests.fixtures.people import signed_in
 from tests.fixtures.studies import advance, complete_run, start_run
 

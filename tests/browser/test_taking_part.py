@@ -4,9 +4,9 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import Error, expect
 
-from studies import flow, oversight
-from studies.log_gaps import log_gaps
+from studies.log.gaps import log_gaps
 from studies.models import Answer, Event
+from studies.runs import flow, oversight
 from tests.fixtures.browser import check_page
 from tests.fixtures.participants import Participant
 from tests.fixtures.studies import template

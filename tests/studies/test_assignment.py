@@ -10,9 +10,10 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from studies import assignment, enrolment, erasure, flow, lifecycle, oversight
+from studies import assignment, erasure, lifecycle
 from studies.designs import build_sequences
 from studies.models import Run
+from studies.runs import enrolment, flow, oversight
 from tests.fixtures.studies import advance, complete_run, start_run
 
 SHORT = {"steps": {"each": [{"kind": "search"}]}, "primary": ["queries"]}

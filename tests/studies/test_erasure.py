@@ -8,9 +8,10 @@ from django.db import connection
 from django.utils import timezone
 
 from jobs.errors import UserError
-from studies import enrolment, erasure, heartbeat, lifecycle, oversight
-from studies.browser_log import Batch, receive
+from studies import erasure, heartbeat, lifecycle
+from studies.log.batches import Batch, receive
 from studies.models import AuditEntry, Run, Study
+from studies.runs import enrolment, oversight
 from tests.fixtures.studies import advance, complete_run, start_run
 
 SECRET = "zebrafinch"

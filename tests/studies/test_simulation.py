@@ -5,7 +5,7 @@ from django.db import connection
 from studies.assignment import balance
 from studies.definition import yaml_file
 from studies.definition.templates import template_text
-from studies.log_gaps import log_gaps
+from studies.log.gaps import log_gaps
 from studies.models import Answer, Event, Study
 from studies.simulation.recruiting import simulate
 

@@ -7,9 +7,10 @@ from django.utils import timezone
 
 from jobs.errors import UserError
 from search.topic_models.records import delete_model, rename_topic
-from studies import access, enrolment, lifecycle, versions
+from studies import access, lifecycle, versions
 from studies.definition import yaml_file
 from studies.definition.base import DefinitionError
+from studies.runs import enrolment
 from studies.systems import system_of
 from tests.fixtures.sample import fresh_row
 from tests.fixtures.studies import advance, start_run, template

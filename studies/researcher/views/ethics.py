@@ -6,10 +6,10 @@ from django.shortcuts import get_object_or_404, render
 from studies.access import ANALYSTS, study_for
 from studies.definition.schema import Definition, ScreeningRule
 from studies.definition.standard import with_standard
-from studies.outcomes import OUTCOMES
 from studies.researcher.builder.inputs import as_typed
 from studies.researcher.interface_texts import interface_texts
 from studies.researcher.wording import CHANNELS, DESIGNS
+from studies.runs.outcomes import OUTCOMES
 
 
 def ethics_pack(request: HttpRequest, slug: str, number: int | None = None) -> HttpResponse:

@@ -9,14 +9,15 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
 
 from search.spreadsheets import csv_download
-from studies import audit, oversight
+from studies import audit
 from studies.access import OWNERS, study_for
 from studies.models import PersonalLink, Run, Study
-from studies.outcomes import completion_code
 from studies.participant.entry import join_url
 from studies.researcher.views.feedback import reporting
 from studies.researcher.views.links import full_url, is_local
 from studies.researcher.wording import WAYS_OUT
+from studies.runs import oversight
+from studies.runs.outcomes import completion_code
 
 PAGE_SIZE = 50
 

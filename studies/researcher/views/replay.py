@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from search.pages.frame import Frame
 from search.pages.render import render_page
 from studies.access import ANALYSTS, study_for
-from studies.log_gaps import log_gaps
+from studies.log.gaps import log_gaps
 from studies.models import Event, Run
 from studies.participant.step_form import StepForm
 from studies.researcher import participants, timeline

@@ -8,17 +8,18 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from jobs.errors import UserError
-from studies import erasure, oversight
+from studies import erasure
 from studies.access import ANALYSTS, OWNERS, study_for
 from studies.definition.base import MAX_TEXT
 from studies.designs import sequences
-from studies.log_gaps import log_gaps
+from studies.log.gaps import log_gaps
 from studies.models import Run
 from studies.researcher import participants
 from studies.researcher.drafts import digest
 from studies.researcher.scope import scope_context
 from studies.researcher.transcript import transcript
 from studies.researcher.views.feedback import cleaned, reporting
+from studies.runs import oversight
 
 PAGE_SIZE = 100
 

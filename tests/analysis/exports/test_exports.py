@@ -14,8 +14,9 @@ from analysis.exports.bundle import checksum
 from analysis.exports.files import Export
 from analysis.report.contents import gather
 from analysis.selection import select
-from studies import erasure, oversight
+from studies import erasure
 from studies.models import Membership
+from studies.runs import oversight
 from tests.fixtures.people import signed_in
 from tests.fixtures.reports import SHORT, after_job, log, rate, rate_many, read_csv
 from tests.fixtures.studies import complete_run

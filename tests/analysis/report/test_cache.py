@@ -4,9 +4,10 @@ from django.conf import settings
 from analysis import cache
 from analysis.selection import select
 from jobs.errors import UserError
-from studies import erasure, lifecycle, oversight
+from studies import erasure, lifecycle
 from studies.grading import marking
 from studies.models import Answer
+from studies.runs import oversight
 from tests.fixtures.reports import SHORT, log, rate
 
 SECRET = "a thing that only P001 wrote"

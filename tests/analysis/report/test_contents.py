@@ -10,8 +10,9 @@ from analysis.report.contents import gather
 from analysis.report.tables import item_table, score_table
 from analysis.selection import select
 from analysis.stats.tables import Strong
-from studies import assignment, erasure, lifecycle, oversight
+from studies import assignment, erasure, lifecycle
 from studies.models import Run
+from studies.runs import oversight
 from tests.fixtures.reports import SHORT, rate, rate_many, three_systems
 from tests.fixtures.studies import advance, start_run, template
 

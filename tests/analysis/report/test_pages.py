@@ -8,9 +8,10 @@ from analysis.looks import disclosures
 from analysis.report.builds import prepare_simulated_report
 from analysis.selection import select
 from jobs.models import Job
-from studies import erasure, lifecycle, oversight
+from studies import erasure, lifecycle
 from studies.grading import marking
 from studies.models import Answer, Membership
+from studies.runs import oversight
 from tests.fixtures.reports import SHORT, after_job, rate, rate_many
 
 REPORT = "/studies/example/report/"

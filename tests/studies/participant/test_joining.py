@@ -3,9 +3,10 @@ import struct
 import pytest
 from django.test import Client
 
-from studies import lifecycle, oversight
+from studies import lifecycle
 from studies.models import Event, Run
 from studies.participant.entry import join_url, preview_response
+from studies.runs import oversight
 from tests.fixtures.participants import Visitor
 from tests.fixtures.studies import advance, complete_run
 

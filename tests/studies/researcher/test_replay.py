@@ -6,9 +6,9 @@ from lxml import html
 
 from search.pages.build import build_page
 from search.topic_models.records import rename_topic
-from studies import searching
 from studies.models import Event
 from studies.researcher import timeline
+from studies.runs import searching
 from studies.systems import system_of
 from tests.fixtures.html_forms import text_of
 from tests.fixtures.studies import advance, start_run, template

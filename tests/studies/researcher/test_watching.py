@@ -4,12 +4,13 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from studies import erasure, lifecycle, oversight
+from studies import erasure, lifecycle
 from studies.designs import sequences
 from studies.models import Run
 from studies.researcher import dashboard
 from studies.researcher.balance import tallies
 from studies.researcher.scope import scopes_of
+from studies.runs import oversight
 from tests.fixtures.html_forms import OpenForm, text_of
 from tests.fixtures.studies import advance, complete_run, start_run, template
 

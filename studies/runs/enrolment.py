@@ -10,12 +10,12 @@ from django.db.models import Max
 from django.utils.crypto import salted_hmac
 
 from jobs.errors import UserError
-from studies import flow
 from studies.access import ANALYSTS, Visitor, require
+from studies.database.locks import locked_run, locked_study
 from studies.designs import sequences
-from studies.locks import locked_run, locked_study
 from studies.models import Run, Study, Version
 from studies.models.study import new_key
+from studies.runs import flow
 from studies.versions import freeze
 
 PREVIEWS_KEPT = 20

@@ -8,10 +8,10 @@ from django.utils import timezone
 from jobs.errors import UserError
 from studies import assignment, audit
 from studies.access import ANALYSTS, OWNERS, Visitor, require
-from studies.enrolment import hash_recruitment_id
-from studies.locks import locked_run, locked_study
+from studies.database.locks import locked_run, locked_study
 from studies.models import Event, PersonalLink, Run, RunStep, Study
 from studies.models.event import milliseconds
+from studies.runs.enrolment import hash_recruitment_id
 
 MAX_REASON_LENGTH = 2_000
 MAX_GRANT_SECONDS = 3_600

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
-from studies import answers, assignment, plain_sql
+from studies import assignment
+from studies.database import plain_sql
+from studies.database.locks import locked_run
 from studies.definition.schema import Step
 from studies.designs import sequences
-from studies.locks import locked_run
 from studies.models import Answer, Event, Run, RunStep
 from studies.models.event import milliseconds
+from studies.runs import answers
 
 Status = Run.Status
 

@@ -5,12 +5,14 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from studies import answers, log_limits, plain_sql
-from studies.flow import find_step, mark_seen
-from studies.locks import locked_run
+from studies.database import plain_sql
+from studies.database.locks import locked_run
+from studies.log import limits
 from studies.models import Event, Run, RunStep, Stream
 from studies.models.event import milliseconds
-from studies.outages import note_offline
+from studies.runs import answers
+from studies.runs.flow import find_step, mark_seen
+from studies.runs.outages import note_offline
 
 MAX_BATCH_EVENTS = 200
 MAX_BATCH_DRAFTS = 25
@@ -42,7 +44,7 @@ _Time = Annotated[int, Field(ge=0, lt=2**43)]
 
 
 class BrowserEvent(BaseModel):
-    number: int = Field(ge=1, le=log_limits.MAX_EVENTS_A_RUN)
+    number: int = Field(ge=1, le=limits.MAX_EVENTS_A_RUN)
     kind: BrowserKind
     time: _Time
     page: _Name = ""
@@ -77,8 +79,8 @@ def receive(run: Run, batch: Batch, now: datetime) -> None:
         if step is None:
             return
 
-        is_full = log_limits.is_full(run)
-        log_limits.charge(run, len(batch.events) + len(batch.drafts), now)
+        is_full = limits.is_full(run)
+        limits.charge(run, len(batch.events) + len(batch.drafts), now)
         if batch.events:
             _store_events(step, batch, now, discard=is_full)
         if run.is_under_way:
@@ -86,9 +88,9 @@ def receive(run: Run, batch: Batch, now: datetime) -> None:
 
         is_alive = batch.drafts or any(event.kind in _SIGNS_OF_LIFE for event in batch.events)
         if is_alive and run.is_under_way:
-            mark_seen(run, now, also=log_limits.COUNTERS)
+            mark_seen(run, now, also=limits.COUNTERS)
         else:
-            plain_sql.save(run, log_limits.COUNTERS)
+            plain_sql.save(run, limits.COUNTERS)
 
 
 def _store_drafts(step: RunStep, batch: Batch, now: datetime) -> None:

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.utils.translation import gettext as _
 
-from studies import plain_sql
+from studies.database import plain_sql
 from studies.definition.questionnaire import Item, Questionnaire
 from studies.models import Answer, Draft, RunStep
 

@@ -4,11 +4,12 @@ import pytest
 from django.utils import timezone
 
 from jobs.errors import UserError
-from studies import assignment, flow, oversight
-from studies.browser_log import Batch, receive
+from studies import assignment
+from studies.log.batches import Batch, receive
 from studies.models import Outage, Run
 from studies.models.event import milliseconds
-from studies.outages import note_server_up
+from studies.runs import flow, oversight
+from studies.runs.outages import note_server_up
 from tests.fixtures.studies import advance, complete_run, start_run, template
 
 START = timezone.now().replace(microsecond=0)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.http import Http404
 
-from studies import plain_sql
+from studies.database import plain_sql
 from studies.models import Run, Study
 
 _RUN_STATE = [

@@ -6,11 +6,12 @@ from django.utils import timezone
 from search.pages.build import build_page
 from search.pages.page import Page
 from search.state import SearchState, Tick
-from studies import flow, log_limits, searching
-from studies.browser_log import Batch, receive
-from studies.log_gaps import Gaps, log_gaps
+from studies.log import limits
+from studies.log.batches import Batch, receive
+from studies.log.gaps import Gaps, log_gaps
 from studies.models import Event
 from studies.models.event import milliseconds
+from studies.runs import flow, searching
 from studies.systems import system_of
 from tests.fixtures.studies import advance, start_run, template
 
@@ -136,9 +137,9 @@ def test_a_wrong_clock_in_the_browser_does_not_move_events(step):
 
 
 def test_the_rate_is_limited_for_each_run(step, monkeypatch):
-    monkeypatch.setattr(log_limits, "MAX_EVENTS_A_MINUTE", 10)
+    monkeypatch.setattr(limits, "MAX_EVENTS_A_MINUTE", 10)
     send(step, range(1, 11))
-    with pytest.raises(log_limits.TooFastError):
+    with pytest.raises(limits.TooFastError):
         send(step, [11])
 
     send(advance(start_run(step.run.study), "search"), [1])
@@ -147,7 +148,7 @@ def test_the_rate_is_limited_for_each_run(step, monkeypatch):
 
 
 def test_a_full_log_drops_events_and_says_so(step, monkeypatch):
-    monkeypatch.setattr(log_limits, "MAX_EVENTS_A_RUN", 3)
+    monkeypatch.setattr(limits, "MAX_EVENTS_A_RUN", 3)
     send(step, [1, 2, 3])
     send(step, [4, 5])
     assert gaps(step) == Gaps(missing=2)

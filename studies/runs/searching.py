@@ -7,11 +7,12 @@ from datetime import datetime
 from jobs.errors import UserError
 from search.pages.page import Page
 from search.state import SearchState
-from studies import log_limits, plain_sql
-from studies.flow import is_overdue, is_waiting, mark_seen
-from studies.locks import locked_run
+from studies.database import plain_sql
+from studies.database.locks import locked_run
+from studies.log import limits
 from studies.models import Event, RunStep, SavedPaper
 from studies.models.event import milliseconds
+from studies.runs.flow import is_overdue, is_waiting, mark_seen
 from studies.systems import pin_of, system_of
 
 Kind = Event.Kind
@@ -37,7 +38,7 @@ def log_page(step: RunStep, page: Page, now: datetime) -> str:
 
     with locked_run(run):
         _check_open(step, now)
-        _charge(step, log_limits.PAGE_COST, now)
+        _charge(step, limits.PAGE_COST, now)
         events = [*_tick_changes(step, page.state), *_firsts(step, page), served]
         if page.failure:
             events.append(Event(kind=Kind.SEARCH_ERROR, text=page.failure))
@@ -83,10 +84,10 @@ def _check_open(step: RunStep, now: datetime) -> None:
 
 
 def _charge(step: RunStep, cost: int, now: datetime) -> None:
-    if log_limits.is_full(step.run):
+    if limits.is_full(step.run):
         raise UserError("This run's log is full, so it cannot search any more.")
-    log_limits.charge(step.run, cost, now)
-    mark_seen(step.run, now, also=log_limits.COUNTERS)
+    limits.charge(step.run, cost, now)
+    mark_seen(step.run, now, also=limits.COUNTERS)
 
 
 def _tick_changes(step: RunStep, state: SearchState) -> Iterator[Event]:

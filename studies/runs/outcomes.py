@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from django.utils.translation import gettext_lazy as _
 
 from studies.definition.schema import Definition
-from studies.enrolment import CODE_ALPHABET
 from studies.models import Study
+from studies.runs.enrolment import CODE_ALPHABET
 
 if TYPE_CHECKING:
     from django_stubs_ext import StrPromise

@@ -1,0 +1,1 @@
+"""Locks, and the plain SQL of the busiest requests."""

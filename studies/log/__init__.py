@@ -1,0 +1,1 @@
+"""What the browser reports, how much it may, and whether it all arrived."""
