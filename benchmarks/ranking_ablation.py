@@ -60,9 +60,10 @@ def rm3(system: System, state: SearchState) -> list[str]:
         rare = index.vocabulary.paper_counts[terms] <= 0.1 * len(index)
         likelihood.update(dict(zip(terms[rare].tolist(), counts[rare] / counts.sum(), strict=True)))
 
-    weights: Counter[int] = Counter()
-    for half in (match.counts, Counter(dict(likelihood.most_common(20)))):
-        weights.update({term: weight / half.total() for term, weight in half.items()})
+    added = dict(likelihood.most_common(20))
+    scale = max(sum(match.counts.values()), 1) / (sum(added.values()) or 1)
+    weights = Counter(match.counts)
+    weights.update({term: scale * weight for term, weight in added.items()})
     return [index.ids[doc] for doc in best(match.scores(dict(weights)), 100)]
 
 

@@ -18,7 +18,7 @@ DEPTH = 100
 
 
 class Request(BaseModel):
-    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True, str_strip_whitespace=True, extra="allow")
 
     id: str = Field(pattern=r"^\S+$")
     query: str = Field(max_length=MAX_QUERY_LENGTH)
@@ -85,6 +85,8 @@ def _ranking_by_topic(system: System, state: SearchState) -> list[str]:
 
 
 def _state(system: System, request: Request, warn: Callable[[str], None]) -> SearchState:
+    for name in request.model_extra or ():
+        warn(f"The field {name!r} is ignored: ticks are papers, keywords and authors.")
     asked = [
         *((Tick("paper", paper), paper) for paper in request.papers or ()),
         *((Tick("keyword", word), word) for word in request.keywords or ()),

@@ -88,8 +88,8 @@ def save(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
     if request.POST.get("saved") == "0":
         _entries(request, collection).filter(paper=paper).delete()
     else:
-        entry = {"collection": collection, "reader": _reader(request), "paper": paper}
-        ReadingListEntry.objects.get_or_create(**entry)
+        reader = _reader(request)
+        ReadingListEntry.objects.get_or_create(collection=collection, reader=reader, paper=paper)
 
     if request.headers.get("HX-Request"):
         return HttpResponse(status=204)

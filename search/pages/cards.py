@@ -78,7 +78,11 @@ class PaperCard:
         ]
         if len(own) > _BYLINE:
             names.append(escape(_("and %(count)s more") % {"count": len(own) - _BYLINE}))
-        facts = [", ".join(names), self.paper.date[:4], escape(" ".join(self.paper.categories[:2]))]
+        facts = [
+            ", ".join(names),
+            self.paper.date[:4],
+            escape(", ".join(self.paper.categories[:2])),
+        ]
         return SafeString(" · ".join(filter(None, facts)))
 
     @cached_property

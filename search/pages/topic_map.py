@@ -43,7 +43,7 @@ class Drawing:
 def draw(system: System, links: Links, chosen: int | None, related: tuple[int, ...]) -> Drawing:
     places, edges = layout(system.topic_model)
     places = {topic: place for topic, place in places.items() if system.visible[topic]}
-    names = {topic: _cut(system.short_label(topic)) for topic in places}
+    names = {topic: _name(system, topic) for topic in places}
     at, height = _in_rows(
         places, {t: len(name) * _LETTER_WIDTH + _GAP for t, name in names.items()}
     )
@@ -127,7 +127,10 @@ def _in_rows(
     return points, 2 * _MARGIN + len(rows) * step
 
 
-def _cut(name: str) -> str:
+def _name(system: System, topic: int) -> str:
+    name = system.short_label(topic)
+    if len(name) > _NAME_LENGTH - 4:
+        name = name.partition(", ")[0]
     return name if len(name) <= _NAME_LENGTH else f"{name[: _NAME_LENGTH - 1].rstrip()}…"
 
 

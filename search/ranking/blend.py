@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from search.ranking.feedback import Example, Part, direct_evidence
+from search.ranking.feedback import Example, Part, direct_evidence, subject_of
 from search.ranking.known_items import named_authors
 from search.ranking.matching import Match
 from search.ranking.recipe import Likeness, Recipe
@@ -29,14 +29,15 @@ class Blend:
         self.index, self.model, self.recipe = match.index, model, recipe
         self.match = match
         self.named = named_authors(self.index, match.query)
-        self.words = name_scores(match, self.named) if self.named else word_scores(match, recipe)
+        is_full_name = self.named and len(match.sequence) > 1
+        self.words = name_scores(match, self.named) if is_full_name else word_scores(match, recipe)
         self.parts: list[Part] = []
         self.examples = {
             tick: Example.of_tick(self.index, model, tick)
             for tick in ticks
             if tick.kind in ("paper", "author")
         }
-        self.ticked = [self.index.find_id(tick.value) for tick in ticks if tick.kind == "paper"]
+        self.ticked = [subject_of(self.index, tick) for tick in ticks if tick.kind == "paper"]
         self._reach = self._tick_reach(ticks)
 
         self.first_pass = self.words.copy()
@@ -72,8 +73,8 @@ class Blend:
     def _tick_reach(self, ticks: Sequence[Tick]) -> Array:
         """How far ticks and examples can lift each paper: a new query outweighs old ticks."""
         reach = np.ones(len(self.index), np.float32)
-        if self.match.texts and any(tick.more for tick in ticks):
-            reach -= np.float32(1 - self.recipe.off_query) * (self.words == 0)
+        if self.words.any() and any(tick.more for tick in ticks):
+            reach -= np.float32(1 - self.recipe.off_query) * (1 - self.words)
         if self.match.allowed is not None:
             reach *= self.match.allowed
         return reach
@@ -109,22 +110,28 @@ class Blend:
         return expansion
 
     def _balance(self, likeness: Array) -> float:
-        """A ticked paper with many near twins must not push a ticked keyword off the page."""
+        """Ticked papers share the page with a ticked keyword, however many near twins they have."""
         has_rival = any(part.scores.max(initial=0) > 0 for part in self.parts)
-        if not has_rival or not len(page := best(likeness, 10)):
+        if not has_rival or self._likeness_kind != "likeness":
             return 1
-        return min(1, self.recipe.rival_likeness / float(likeness[page[-1]]))
+        expansion = self.expansion[self.pool]
+        if not len(page := best(likeness + expansion, 10)):
+            return 1
+        room = self.recipe.rival_likeness - expansion[page].mean()
+        return float(np.clip(room / max(likeness[page].mean(), 1e-6), 0.2, 1.2))
 
     def _rescore(self) -> Array:
         pool, recipe = self.pool, self.recipe
         added: list[tuple[str, Array]] = []
         if self.target is not None:
-            words, topics = self.target.likeness(self.model, pool, self.vectors, self._likeness)
+            words, topics = self.target.likeness(
+                self.model, pool, self.vectors, self._likeness, recipe.twin
+            )
             reach = self._reach[pool] * self._balance(words + topics)
             added += [(self._likeness_kind, words * reach), ("mixture", topics * reach)]
         if unwanted := [example for tick, example in self.examples.items() if not tick.more]:
             target = Example.merged(unwanted)
-            words, topics = target.likeness(self.model, pool, self.vectors, recipe.unwanted)
+            words, topics = target.likeness(self.model, pool, self.vectors, recipe.unwanted, twin=1)
             added.append(("unwanted", -np.maximum(words + topics, 0)))
 
         scores = self.first_pass[pool] + sum(scores for _, scores in added)

@@ -38,18 +38,18 @@ class Example:
 
     @classmethod
     def of_papers(cls, index: Index, model: Model | None, docs: Array, weights: Array) -> Self:
-        topics = model and unit(weights @ topic_directions(model, model.doc_topic[docs]))
+        topics = unit(weights @ topic_directions(model, model.doc_topic[docs])) if model else None
         return cls(Vectors.of(index, docs).centroid(weights), topics)
 
     @classmethod
     def of_tick(cls, index: Index, model: Model | None, tick: Tick) -> Self:
         if tick.kind == "paper":
-            only = np.array([index.find_id(tick.value)])
+            only = np.array([subject_of(index, tick)])
             return cls.of_papers(index, model, only, np.ones(1, np.float32))
 
-        author = author_of(index, tick)
+        author = subject_of(index, tick)
         docs = index.authors.papers[author][-_PAPERS_OF_AN_AUTHOR:]
-        topics = model and topic_directions(model, model.author_topic[author])
+        topics = topic_directions(model, model.author_topic[author]) if model else None
         return cls(Vectors.of(index, docs).centroid(np.ones(len(docs))), topics)
 
     @classmethod
@@ -60,10 +60,10 @@ class Example:
         return cls(words, unit(np.sum(topics, axis=0)) if topics else None)
 
     def likeness(
-        self, model: Model | None, docs: Array, vectors: Vectors, weights: Likeness
+        self, model: Model | None, docs: Array, vectors: Vectors, weights: Likeness, twin: float
     ) -> tuple[Array, Array]:
         """The papers' weighted cosines with this example: in words, and in topics."""
-        words = weights.words * vectors.similarity(self.words)
+        words = weights.words * np.minimum(vectors.similarity(self.words), twin)
         if model is None or self.topics is None:
             return words, np.zeros(len(docs))
         return words, weights.topics * (
@@ -76,16 +76,17 @@ def topic_directions(model: Model, mixtures: Array) -> Array:
     return unit(np.sqrt(mixtures) - model.mean_root)
 
 
-def author_of(index: Index, tick: Tick) -> int:
-    author = index.authors.by_key(tick.value)
-    assert author is not None, "ticks are checked against the index before ranking"
-    return author
+def subject_of(index: Index, tick: Tick) -> int:
+    """The number of a ticked paper or author."""
+    number = (index.find_id if tick.kind == "paper" else index.authors.by_key)(tick.value)
+    assert number is not None, "ticks are checked against the index before ranking"
+    return number
 
 
 def direct_evidence(index: Index, model: Model | None, tick: Tick, weight: float) -> Part:
     """The papers that hold a ticked keyword, are about a ticked topic or by a ticked author."""
     if tick.kind == "author":
-        docs = index.authors.papers[author_of(index, tick)]
+        docs = index.authors.papers[subject_of(index, tick)]
         strengths = np.full(len(docs), 0.5)
     elif tick.kind == "keyword":
         docs, strengths = _keyword_strengths(index, tick.value)

@@ -15,10 +15,10 @@ from search.systems.system import System
 
 def results(system: System, state: SearchState) -> Page:
     span = page_span(state, system.settings.page_size)
-    if (doc := by_id(system.index, state.query)) is not None and not state.query.isdecimal():
+    if _looks_like_id(state.query) and (doc := by_id(system.index, state.query)) is not None:
         reasons = (Reason(kind="id"),) if system.settings.explanations else ()
-        hits = (Hit(paper=system.index.ids[doc], rank=1, reasons=reasons),)
-        return Page(view="results", state=state, hits=hits[span], total=1)
+        only = [Hit(paper=system.index.ids[doc], rank=1, reasons=reasons)]
+        return Page(view="results", state=state, hits=tuple(only[span]), total=1)
 
     match = Match(system.index, state, require_all=system.settings.kind == "keyword-newest")
     docs, total = rank(system, match, span.stop)
@@ -54,3 +54,8 @@ def rank(system: System, match: Match, count: int) -> tuple[Array, int]:
 def _explained(hit: Hit, words: tuple[str, ...]) -> Hit:
     reasons = (Reason(kind="words", values=words),) if words else ()
     return Hit(paper=hit.paper, rank=hit.rank, reasons=reasons)
+
+
+def _looks_like_id(query: str) -> bool:
+    """An id such as "1984" or "web" is a word too, and the words' results must not be lost."""
+    return any(map(str.isdigit, query)) and not query.isdecimal()

@@ -34,8 +34,10 @@ def keywords_of(system: System, terms: Array) -> tuple[str, ...]:
 
 
 def related_topics(system: System, topic: int, count: int) -> tuple[int, ...]:
-    related = system.topic_model.related(topic, count + len(system.hidden))
-    return tuple(related[system.visible[related]][:count].tolist())
+    """The topics most strongly linked to one, specific ones before those that go with anything."""
+    strengths = system.topic_model.links[topic] * system.focus**4
+    strengths[topic] = 0
+    return tuple(best(strengths, count).tolist())
 
 
 def profiles(system: System, authors: Array, n_topics: int = 3) -> tuple[Person, ...]:

@@ -80,10 +80,10 @@ def _closest_ticks(blend: Blend, vectors: Vectors) -> Values:
 
 
 def _shared_topics(system: System, blend: Blend, docs: Array) -> Values:
-    """The topic that adds most to the cosine of each paper's mixture with the examples'."""
+    """The specific topic that adds most to each paper's cosine with the examples' mixture."""
     assert blend.target is not None
     assert blend.target.topics is not None
     model = system.topic_model
     products = np.maximum(topic_directions(model, model.doc_topic[docs]), 0) * blend.target.topics
-    products *= system.visible
+    products *= system.focus**2
     return [(str(row.argmax()),) if row.max() > 0 else () for row in products]

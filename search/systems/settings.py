@@ -23,21 +23,29 @@ class SystemSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     kind: Kind = "topics"
-    explanations: bool = Field(True, description="Say why each result is there.")
+    explanations: bool = Field(default=True, description="Say why each result is there.")
     feedback: tuple[Feedback, ...] = Field(
-        ("keywords", "papers", "authors", "topics"), description="What searchers can tick."
+        default=("keywords", "papers", "authors", "topics"), description="What searchers can tick."
     )
-    less_like_this: bool = Field(True, description="Offer “less like this” beside each tick.")
-    browsing: bool = Field(True, description="Offer the map, the areas and “who works on this”.")
-    similar_papers: bool = Field(True, description="List similar papers on a paper's page.")
-    page_size: int = Field(10, ge=1, le=100, description="Results on a page.")
-    topics_shown: int = Field(5, ge=1, le=MAX_COUNT, description="Topics on a page.")
-    keywords_per_topic: int = Field(6, ge=1, le=MAX_COUNT, description="Keywords under a topic.")
-    papers_per_topic: int = Field(2, ge=1, le=20, description="Papers under a topic.")
+    less_like_this: bool = Field(
+        default=True, description="Offer “less like this” beside each tick."
+    )
+    browsing: bool = Field(
+        default=True, description="Offer the map, the areas and “who works on this”."
+    )
+    similar_papers: bool = Field(default=True, description="List similar papers on a paper's page.")
+    page_size: int = Field(default=10, ge=1, le=100, description="Results on a page.")
+    topics_shown: int = Field(default=5, ge=1, le=MAX_COUNT, description="Topics on a page.")
+    keywords_per_topic: int = Field(
+        default=6, ge=1, le=MAX_COUNT, description="Keywords under a topic."
+    )
+    papers_per_topic: int = Field(default=2, ge=1, le=20, description="Papers under a topic.")
 
-    url: str = Field("", max_length=2000, description="The address of an outside service.")
-    timeout: float = Field(5.0, gt=0, le=30, description="Seconds to wait for the service.")
-    service_feedback: bool = Field(False, description="The outside service understands ticks.")
+    url: str = Field(default="", max_length=2000, description="The address of an outside service.")
+    timeout: float = Field(default=5.0, gt=0, le=30, description="Seconds to wait for the service.")
+    service_feedback: bool = Field(
+        default=False, description="The outside service understands ticks."
+    )
 
     @model_validator(mode="after")
     def _check_url(self) -> Self:

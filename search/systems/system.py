@@ -64,8 +64,9 @@ class System:
         return (self.labels or self.topic_model.labels)[topic]
 
     def short_label(self, topic: int) -> str:
-        """The first part of a label such as "neural networks, deep, training"."""
-        return self.label(topic).partition(", ")[0]
+        """Enough of a label such as "web, Twitter, social media" to tell the topic by."""
+        parts = self.label(topic).split(", ")
+        return parts[0] if len(parts[0]) >= 10 else ", ".join(parts[:2])
 
     def find_topic(self, text: str) -> int | None:
         is_number = text.isascii() and text.isdecimal() and len(text) < 6 and text == str(int(text))

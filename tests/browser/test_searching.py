@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 
 from search.topic_models.settings import TrainingSettings
 from search.topic_models.training import train
+from studies import flow
 from tests.fixtures.browser import check_page, sign_in
+from tests.fixtures.participants import Participant
 
 RESULTS = "[data-region=results] .paper"
 
@@ -201,3 +203,25 @@ def test_author_search_by_keyboard(page, open_search, sample):
     other = similar.inner_text()
     similar.press("Enter")
     expect(page.locator(".opened h2")).to_have_text(other)
+
+
+def test_a_study_logs_and_replays_browsing(page, researcher, sample, make_study):
+    train(sample, TrainingSettings(model="pam", sweeps=40))
+    systems = [{"id": name, "search": "topics", "explanation": "Search."} for name in ("a", "b")]
+    steps = {"each": [{"kind": "search", "minutes": 15}]}
+    study = make_study(systems=systems, steps=steps, primary=["queries"])
+    run = Participant(page).join(study).go_to("search").run
+
+    for view, name in {"areas": "Areas", "map": "Map", "people": "People"}.items():
+        page.get_by_role("link", name=name, exact=True).press("Enter")
+        expect(page.locator("#search")).to_have_attribute("data-view", view)
+    seen = page.locator(".topic h3").all_inner_texts()
+
+    sign_in(page, researcher)
+    events = flow.step_at(run).events.order_by("pk")
+    assert events.filter(kind="browse").count() == 3
+    _start, *served = events.filter(kind="page")
+    for event, view in zip(served, ("areas", "map", "people"), strict=True):
+        page.goto(reverse("run-replay", args=[study.slug, run.label]) + f"?at={event.pk}")
+        expect(page.locator("#search")).to_have_attribute("data-view", view)
+    expect(page.locator(".topic h3")).to_have_text(seen)

@@ -51,7 +51,9 @@ def test_a_batch_takes_ticks_and_warns_of_unknown_ones(search, batch, sample):
         "keywords": ["qubit"],
         "authors": ["Etxeberri, J."],
     }
-    output = search("--batch", batch("", {"ID": "a", "Query": "web", **ticks}, encoding="utf-16"))
+    output = search(
+        "--batch", batch("", {"ID": "a", "Query": "web", "paper": "x", **ticks}, encoding="utf-16")
+    )
 
     state = SearchState("web").ticked(
         Tick("paper", "sample-robotics-01"),
@@ -61,6 +63,7 @@ def test_a_batch_takes_ticks_and_warns_of_unknown_ones(search, batch, sample):
     page = build_page(current_system(sample, SystemSettings()), state)
     assert output.out.split()[2:60:6] == [hit.paper for hit in page.hits]
     assert "'gone'" in output.err
+    assert "'paper' is ignored" in output.err
 
 
 @pytest.mark.parametrize(

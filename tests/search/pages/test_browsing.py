@@ -108,7 +108,7 @@ def test_the_map_keeps_linked_topics_together_and_names_every_one(on_sample):
 
     assert distance(same=True) < distance(same=False) / 2
     assert all(cliques[one] == cliques[other] for one, other in edges)
-    assert build_page(system, "view=map&item=1").groups[0].related == (5, 9, 13, 17)
+    assert set(build_page(system, "view=map&item=1").groups[0].related) == {5, 9, 13, 17}
     assert len(parsed(system, "view=map").xpath("//svg/a/text")) == 20
 
 

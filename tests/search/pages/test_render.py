@@ -53,7 +53,7 @@ def test_no_page_names_its_system_or_leaves_its_address(on_sample, kind):
         html = parsed(on_sample(kind), address)
         names = html.xpath("//@class | //@id | //@name | //@data-view | //@data-region | //@href")
         assert not re.search("topics|keyword|classic|newest|bm25", " ".join(names), re.IGNORECASE)
-        assert all(link.startswith("?") for link in html.xpath("//@href"))
+        assert all(link.startswith(("?", "#")) for link in html.xpath("//@href"))
 
 
 def test_markup_in_papers_queries_and_ids_stays_text(on_shelf):

@@ -101,6 +101,11 @@ def test_ticked_abstracts_do_not_drown_a_ticked_keyword(system):
     assert count(page, "clustering") >= 2
 
 
+def test_a_ticked_keyword_does_not_drown_a_ticked_paper(system):
+    page = build_page(system, f"tick=p:{INTRODUCTION}&tick=w:quantum")
+    assert count(page, "clustering") >= 2
+
+
 def test_a_new_query_outweighs_old_ticks(system):
     papers = [Tick("paper", f"sample-clustering-0{n}") for n in range(1, 4)]
     assert "quantum" in ids(build_page(system, SearchState("qubit").ticked(*papers)))[0]
