@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from jobs.access import View, researcher_required
+from search.index.records import find_index
 from search.models import Collection, ReadingListEntry
 from search.pages.build import build_page
 from search.pages.frame import Frame
@@ -112,8 +113,9 @@ def _ready_system(collection: Collection, kind: str) -> System | None:
     if chosen.needs_model:
         is_ready = latest_model(collection) is not None
     else:
-        indexes = collection.indexes.filter(revision=collection.revision, normalization="stem")
-        is_ready = 0 < collection.size <= _INDEXED_ON_REQUEST or indexes.exists()
+        is_ready = (
+            0 < collection.size <= _INDEXED_ON_REQUEST or find_index(collection, "stem") is not None
+        )
     return current_system(collection, chosen) if is_ready else None
 
 

@@ -78,7 +78,7 @@ def areas_of(system: System) -> tuple[Area, ...]:
     joint = sizes[:, None] * model.super_sub
     origin = joint / joint.sum(axis=0)
     belongs = (origin >= 0.5 * origin.max(axis=0)) & system.visible
-    strengths = (joint * origin + 1e-20) * belongs
+    strengths = (joint * origin * system.focus**8 + 1e-30) * belongs
     return tuple(
         Area(area=area, topics=tuple(best(strengths[area], model.n_topics).tolist()))
         for area in np.argsort(-sizes, kind="stable").tolist()

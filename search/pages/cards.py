@@ -23,7 +23,6 @@ _BYLINE = 6
 @dataclass(frozen=True)
 class Link:
     text: str
-    full_text: str
     href: str
 
 
@@ -47,7 +46,7 @@ class Cards:
 
     def topic_link(self, topic: int, view: View = "topic") -> Link:
         system = self.system
-        return Link(system.short_label(topic), system.label(topic), self.links.to(view, topic))
+        return Link(system.label(topic), self.links.to(view, topic))
 
 
 class PaperCard:
@@ -102,7 +101,7 @@ class PaperCard:
 
     @property
     def why(self) -> str:
-        return " · ".join(self.cards.explainer.summary(self.hit.reasons))
+        return " ".join(self.cards.explainer.summary(self.hit.reasons))
 
     @property
     def shares(self) -> SafeString:

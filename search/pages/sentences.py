@@ -54,11 +54,16 @@ class Explainer:
         if not values:
             return self._patterns[f"{kind} alone" if f"{kind} alone" in self._patterns else kind]
 
-        text = ", ".join(values)
-        if kind == "likeness" and (tick := Tick.parse(text)):
+        text = values[0]
+        if kind in ("words", "related", "keyword"):
+            *first, last = (f"“{word}”" for word in values)
+            text = (
+                self._patterns["and"] % {"first": ", ".join(first), "last": last} if first else last
+            )
+        elif kind == "likeness" and (tick := Tick.parse(text)):
             return self._patterns[f"like {tick.kind}"] % {"what": shortened(self.name(tick))}
-        if kind in ("topic", "mixture"):
-            text = self.system.short_label(int(text))
+        elif kind in ("topic", "mixture"):
+            text = shortened(self.system.label(int(text)))
         elif kind == "author":
             text = self.name(Tick("author", text))
         return self._patterns[kind] % {"what": text}
@@ -75,22 +80,23 @@ class Explainer:
 @cache
 def _reason_patterns(language: str) -> dict[str, str]:
     return {
-        "id": _("Has this id"),
-        "title": _("Has exactly this title"),
-        "name": _("By the author you named"),
-        "rare": _("One of very few papers with what you typed"),
-        "held": _("You have just marked this paper"),
-        "words": _("Matches %(what)s"),
-        "related": _("Like the best matches, mentions %(what)s"),
-        "related alone": _("Worded like the best matches"),
-        "like paper": _("Resembles “%(what)s”"),
-        "like author": _("Resembles the work of %(what)s"),
-        "keyword": _("Has your word %(what)s"),
-        "topic": _("In your topic “%(what)s”"),
-        "author": _("By %(what)s, whom you marked"),
-        "mixture": _("On the topic “%(what)s”"),
-        "mixture alone": _("Has a similar mix of topics"),
-        "neighbours": _("Close to other good results"),
+        "id": _("Has this id."),
+        "title": _("Has exactly this title."),
+        "name": _("By the author you named."),
+        "rare": _("One of very few papers with what you typed."),
+        "held": _("You have just marked this paper."),
+        "words": _("Matches %(what)s."),
+        "related": _("Shares %(what)s with the best matches."),
+        "related alone": _("Worded like the best matches."),
+        "like paper": _("Resembles “%(what)s”."),
+        "like author": _("Resembles the work of %(what)s."),
+        "keyword": _("Has your word %(what)s."),
+        "topic": _("In your topic “%(what)s”."),
+        "author": _("By %(what)s, whom you marked."),
+        "mixture": _("On the topic “%(what)s”."),
+        "mixture alone": _("Has a similar mix of topics."),
+        "neighbours": _("Close to other good results."),
+        "and": _("%(first)s and %(last)s"),
         "service": "%(what)s",
     }
 

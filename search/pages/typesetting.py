@@ -51,7 +51,7 @@ class Typeset:
                 pieces.append(f"{escape(before)}<mark>{escape(word)}</mark>")
                 position = mark.stop
         pieces.append(escape(self.text[position : within.stop]))
-        pieces.append(" …" if within.stop < len(self.text) else "")
+        pieces.append("\u00a0…" if within.stop < len(self.text) else "")
         return SafeString(self.with_formulas("".join(pieces), mathml))
 
     def snippet(self, marks: list[range]) -> range:

@@ -13,7 +13,7 @@ from search.systems.listing import hits_of
 from search.systems.system import System
 
 _KEYWORD_CANDIDATES = 30
-_RELATED = 3
+_RELATED = 2
 _HALF_WEIGHT_RANK = 15
 _AUTHORS_OF_A_TOPIC = 20
 
