@@ -93,10 +93,10 @@ def main() -> None:
     parser.add_argument("papers", type=Path)
     parser.add_argument("--mallet", type=Path, help="compare with this program, not tomotopy")
     parser.add_argument("--kinds", nargs="+", choices=["abstracts", "long"])
-    parser.add_argument("--abstracts", type=int, default=20_000, help="how many to train on")
+    parser.add_argument("--abstracts", type=int, default=10_000, help="how many to train on")
     parser.add_argument("--topics", type=int, nargs="+", default=[20, 200, 1000])
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
-    parser.add_argument("--sweeps", type=int, default=40)
+    parser.add_argument("--sweeps", type=int, default=100)
     args = parser.parse_args()
 
     counts, size = corpus.load(args.papers)[0], ABSTRACTS_IN_A_LONG_DOCUMENT

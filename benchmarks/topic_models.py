@@ -39,7 +39,7 @@ class Tomotopy:
 
     def train(self) -> None:
         with warnings.catch_warnings(action="ignore"):
-            self.model.train(10, workers=THREADS)
+            self.model.train(5, workers=THREADS)
 
     def score(self, test: Any) -> float:
         topic_word = topics_of_tomotopy(self.model, self.n_topics, test.shape[1])
@@ -77,13 +77,13 @@ PEERS = {"CTM": Tomotopy, "PAM": Tomotopy, "AuthorTopic": Gensim}
 
 
 def peer_curve(peer: Tomotopy | Gensim, test: Any, budget: float) -> list[tuple[float, float]]:
-    """Seconds of training and perplexity, about ten times within the budget."""
-    curve, seconds, scored = [], 0.0, -budget
+    """Seconds of training and perplexity, each time that training has grown by a third."""
+    curve, seconds, scored = [], 0.0, 0.0
     while seconds < budget:
         start = time.perf_counter()
         peer.train()
         seconds += time.perf_counter() - start
-        if seconds >= min(budget, scored + budget / 10):
+        if seconds >= min(budget, scored * 4 / 3):
             curve.append((seconds, peer.score(test)))
             scored = seconds
     return curve
@@ -107,7 +107,7 @@ def compare(name: str, n_topics: int, budget: float, train: Any, test: Any, auth
     fit_ours(name, n_topics, 2, train, authors)  # Loads the kernels.
     for sweeps in SWEEPS:
         model, ours = fit_ours(name, n_topics, sweeps, train, authors)
-        if name == "AuthorTopic":  # gensim cannot fold in documents, so both are scored alike.
+        if name == "AuthorTopic":  # gensim infers no mixtures for documents.
             score = neutral_perplexity(model.topic_word_.astype(float), test)
         else:
             score = held_out_perplexity(model, test)

@@ -16,7 +16,7 @@ from lda.kernels.compiling import inlined
 from lda.kernels.draw import Slots, draw_topics, uniform
 from lda.kernels.vectors import SLOTS, accumulate, prefetch
 
-_DOCUMENTS_AHEAD = 4
+DOCUMENTS_AHEAD = 4
 
 
 class Cell(NamedTuple):
@@ -47,7 +47,7 @@ def topic_size(cell: Cell, topic: int) -> np.float32:
 @inlined
 def _enter(cell: Cell, slots: Slots, slot: int, document: int) -> None:
     # The processor does not foresee this stride by itself.
-    ahead = min(document + _DOCUMENTS_AHEAD, cell.stop - 1)
+    ahead = min(document + DOCUMENTS_AHEAD, cell.stop - 1)
     for line in range(3):
         prefetch(cell.words, np.int64(cell.bounds[ahead, cell.word_block]) + 16 * line)
         prefetch(cell.topics, np.int64(cell.bounds[ahead, 0]) + 32 * line)

@@ -7,6 +7,7 @@ import numpy as np
 
 from lda.chain import Chain, Settings
 from lda.estimator import Estimator
+from lda.kernels.counting import count_pairs
 from lda.kernels.draw import Slots
 from lda.kernels.lda import Mixtures, sweep_lda
 from lda.kernels.sweep import Cell
@@ -14,11 +15,25 @@ from lda.kernels.vectors import SLOTS, padded, padded_rows
 from lda.priors import Evidence, Tally
 from lda.schedule import Grid, Workers
 
+# With more topics than this, counting a document's afresh is quicker than fetching stored counts.
+STORED_UP_TO_TOPICS = 128
+
 
 class LDAChain(Chain):
+    def recount(self) -> None:
+        super().recount()
+        self.doc_topic: np.ndarray | None = None
+        if self.n_topics <= STORED_UP_TO_TOPICS:
+            self.doc_topic = padded_rows(self.grid.n_documents, self.n_topics, np.int32)
+            documents = self.grid.by_token(np.arange(self.grid.n_documents, dtype=np.uint32))
+            count_pairs(documents, self.topics, self.doc_topic)
+
     def sweep_cell(self, cell: Cell, slots: Slots) -> None:
-        mixtures = Mixtures(padded(self.alpha), padded_rows(SLOTS, self.n_topics, np.int32))
-        sweep_lda(cell, slots, mixtures)
+        alpha = padded(self.alpha)
+        if self.doc_topic is None:
+            sweep_lda(cell, slots, Mixtures(alpha, padded_rows(SLOTS, len(alpha), np.int32), ()))
+        else:
+            sweep_lda(cell, slots, Mixtures(alpha, self.doc_topic, (True,)))
 
     def review_mixtures(self, learn: bool) -> float:
         cells = Tally.of_documents(self.grid.starts, self.topics, self.totals)

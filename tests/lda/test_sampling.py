@@ -91,11 +91,12 @@ def splitmix(seed, position):
     return (bits >> 40) / 2**24
 
 
-def test_given_the_same_random_numbers_it_is_the_plain_sampler():
+@pytest.mark.parametrize("n_topics", [37, 150])
+def test_given_the_same_random_numbers_it_is_the_plain_sampler(n_topics):
     counts = np.random.default_rng(0).poisson(0.6, (20, 30))
-    alpha, beta = np.linspace(0.05, 0.5, 37), 0.02
-    chain, documents, words = start_chain(lda.LDA(37, alpha=alpha, beta=beta), counts)
-    topics, by_lane = chain.topics.astype(int), np.argsort(np.arange(37) % 16, kind="stable")
+    alpha, beta = np.linspace(0.05, 0.5, n_topics), 0.02
+    chain, documents, words = start_chain(lda.LDA(n_topics, alpha=alpha, beta=beta), counts)
+    topics, by_lane = chain.topics.astype(int), np.argsort(np.arange(n_topics) % 16, kind="stable")
 
     def choose(token, chances):
         seed = int(chain.random().integers(2**64, dtype=np.uint64))
@@ -140,6 +141,9 @@ def test_counts_stay_consistent(name):
     np.testing.assert_array_equal(chain.word_topic, expected)
     np.testing.assert_array_equal(chain.totals, expected.sum(axis=0))
     np.testing.assert_array_equal(expected.sum(axis=1)[chain.grid.word_rows], counts.sum(axis=0))
+    if name == "LDA":
+        expected = reference.table(documents, chain.topics, chain.doc_topic.shape)
+        np.testing.assert_array_equal(chain.doc_topic, expected)
     if name == "AuthorTopic":
         credited = authors.indices[authors.indptr[documents] + chain.credits]
         expected = reference.table(credited, chain.topics, chain.author_topic.shape)
