@@ -13,6 +13,8 @@ from search.readers.identifiers import is_global
 
 # Signs stay: "C", "C++" and "C#" are different titles. Accents go; other scripts' marks stay.
 IGNORED = re.compile(r"[\s!\"$%&'()*,\-./:;?@\[\\\]^_`{|}~\u0300-\u036f\u2010-\u2027\u3001\u3002]+")
+SHARED_WORDS = 0.3
+ASCII_IGNORED = bytes(code for code in range(128) if IGNORED.match(chr(code)))
 FIELDS = [field.name for field in dataclasses.fields(Paper) if field.name != "id"]
 
 
@@ -30,15 +32,23 @@ def record_hash(paper: Paper) -> int:
 
 def content_id(paper: Paper) -> str:
     """A short id that depends only on what the paper is, so that it is the same next time."""
-    content = f"{likeness(paper)} {paper.doi} {paper.arxiv}"
+    content = f"{likeness(paper)} {paper.year} {paper.doi} {paper.arxiv}"
     return hashlib.blake2b(content.encode(), digest_size=6).hexdigest()
 
 
 def conflict(one: Paper, other: Paper) -> bool:
-    """Whether their identifiers show that they are different papers."""
+    """Whether they are different papers, however alike their titles."""
     if one.arxiv and other.arxiv:
         return one.arxiv != other.arxiv
-    return bool(one.doi and other.doi and one.doi != other.doi)
+    if one.doi and other.doi:
+        return one.doi != other.doi
+    if not one.year or not other.year or one.year == other.year:
+        return False
+    # Each year has its "Editorial". A preprint's year differs too, but its abstract is much alike.
+    if one.abstract and other.abstract:
+        few, many = sorted((set(p.abstract.casefold().split()) for p in (one, other)), key=len)
+        return len(few & many) <= SHARED_WORDS * len(few)
+    return not one.authors and not other.authors
 
 
 def is_same(stored: Paper, new: Paper) -> bool:
@@ -94,6 +104,8 @@ def _hash(parts: list[str]) -> int:
 def _letters(text: str) -> str:
     if "\\" in text:
         text = decode_accents(text)
+    if text.isascii():  # The same, several times faster.
+        return text.encode().translate(None, ASCII_IGNORED).lower().decode()
     return IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 

@@ -1,4 +1,4 @@
-"""XML with one <article> element for each paper."""
+"""XML with one <article> element for each paper, as the thesis's corpus and DBLP have it."""
 
 from collections.abc import Iterator
 
@@ -7,21 +7,23 @@ from search.readers.records import Entry, ReadOptions, Record
 from search.readers.sources import Source
 from search.readers.xml_stream import Children, elements, text
 
+RECORDS = ("article", "inproceedings", "incollection", "book", "phdthesis", "mastersthesis")
+
 
 def read(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    for element in elements(source, ["article"]):
+    for element in elements(source, RECORDS if "<dblp" in source.opening else RECORDS[:1]):
         article = Children(element)
         authors = _items(article, "author", "authors")
         categories = _items(article, "category", "categories")
         yield Record(
             source.line(element.sourceline),
-            id=article.text("id") or element.get("id", ""),
+            id=article.text("id") or element.get("id") or element.get("key", ""),
             title=article.text("title"),
             authors=authors[0] if len(authors) == 1 else authors,
             abstract=article.text("abstract"),
             categories=[name for item in categories for name in split_categories(item)],
             date=article.text("date", "year"),
-            url=article.text("url"),
+            url=article.text("ee", "url"),
             doi=article.text("doi"),
         )
 

@@ -22,7 +22,11 @@ class Convention(Enum):
 NAME_CHARACTERS = 300
 PLAIN_NAME = re.compile(r"[A-Z](?:[a-z]+|\.)(?: [A-Z](?:[a-z]+|\.))* [A-Z][a-z]+")
 SUFFIX = re.compile(r"(?:[JS]n?r|JR|II|III|IV|2nd|3rd)\.?")
-ET_AL = re.compile(r"(?:^|[\s,])(?:et\.? ?al\b\.?|and others\b|others$)", re.IGNORECASE)
+ET_AL = re.compile(r"(?:^|[\s,])(?:et\.? ?al\b\.?|and others\b|others$)|…|\.\.\.", re.IGNORECASE)
+LIST_SEPARATOR = re.compile(r"[;|；、]| [/·•] ")
+SEVERAL_NAMES = re.compile(r";|,[^,]*,|,.* (?:and|&) ")
+# DBLP numbers people who share a name, and Mendeley writes "null" for no given name.
+NOT_NAME = re.compile(r" 0\d{3}$|, null$")
 AND = re.compile(r"(?:^|\s)(?:and|AND|\\?&)\s")
 GROUP = re.compile(
     r"\b(collaborations?|consortium|group|team|committee|network|project|society|association"
@@ -40,6 +44,10 @@ PARTICLE = re.compile(
 
 
 def author_names(authors: str | Sequence[str], convention: Convention) -> tuple[str, ...]:
+    if not isinstance(authors, str) and len(authors) == 1:
+        only = clean_text(authors[0])
+        if SEVERAL_NAMES.search(only) and (";" in only or not GROUP.search(only)):
+            authors = only  # Some programs put the whole list where the first name belongs.
     # "Lee AB" has its family name first in Scopus and PubMed, but "Sankar K" on arXiv does not.
     may_turn = isinstance(authors, str) and convention is Convention.ANY
     if isinstance(authors, str):
@@ -67,8 +75,8 @@ def _split(text: str, convention: Convention) -> list[str]:
     if convention is Convention.GIVEN_FIRST:
         text = re.sub(r";|: ", ",", text)
         return [name for part in AND.split(text) for name in _comma_parts(part)]
-    if re.search(r"[;|；、]", text):
-        parts = [re.sub(r"^ ?(and|&) ", "", part) for part in re.split(r"[;|；、]", text)]
+    if LIST_SEPARATOR.search(text):
+        parts = [re.sub(r"^ ?(and|&) ", "", part) for part in LIST_SEPARATOR.split(text)]
         if parts[-1].count(",") != 1 and not GROUP.search(parts[-1]):
             parts[-1:] = AND.split(parts[-1])
         return parts
@@ -166,7 +174,7 @@ def _are_initials(text: str) -> bool:
 def _display(name: str, may_turn: bool) -> str:
     if PLAIN_NAME.fullmatch(name):
         return name  # Most names need nothing done, and this is much faster.
-    name = ET_AL.sub("", clean_text(name)).strip(" ,;")
+    name = NOT_NAME.sub("", ET_AL.sub("", clean_text(name)).strip(" ,;"))
     if name.lower() in {"[anonymous]", "[no author name available]", "na", "n/a", "nan"}:
         return ""
     is_protected = name[:1] == "{" and not re.search(r"[{}]", re.sub(r"{[^{}]*}", "", name[1:-1]))

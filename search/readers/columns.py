@@ -73,6 +73,9 @@ def match_columns(found: Sequence[str], chosen: Mapping[str, str]) -> dict[str, 
         elif field == "id" and "pt" in names and "ti" in names:
             known = []
         positions[field] = [names.index(name) for name in known if name in names]
+    if positions["title"] and not positions["abstract"] and "abstract" not in chosen:
+        # Test collections call the abstract "text". Beside an abstract, that is the whole paper.
+        positions["abstract"] = [at for at, name in enumerate(names) if name == "text"]
     return positions
 
 

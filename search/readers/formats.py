@@ -13,7 +13,7 @@ from search.readers.limits import UnreadableFileError
 from search.readers.records import Entry, ReadOptions, Skipped
 from search.readers.sources import NotTextError, Source, open_sources
 
-KNOWN_FORMATS = "JSON Lines, XML (<article>, OAI-PMH or Atom), BibTeX, RIS, CSV, TSV or XLSX"
+KNOWN_FORMATS = "JSON, XML (<article>, OAI-PMH or Atom), BibTeX, RIS, PubMed, CSV, TSV or XLSX"
 SERVER_ERROR = re.compile(
     r"rate exceeded|retry after|too many requests|service unavailable|forbidden|not found"
     r"|bad gateway|server error|access denied",
@@ -40,6 +40,7 @@ XML_FORMATS = {
     "oai-pmh": Format("OAI-PMH", oai.read),
     "feed": Format("Atom", atom.read),
     "article": Format("XML articles", articles.read),
+    "dblp": Format("DBLP XML", articles.read),
 }
 # An abstract may quote anything, so the format whose sign comes first wins.
 SIGNS = {
@@ -47,6 +48,7 @@ SIGNS = {
     r"^[ \t]*@\s*[A-Za-z][A-Za-z ]*[{(]": Format("BibTeX", _read_bibtex),
     r"^[ \t]*(TY|ty)\s{1,3}[-–—]": Format("RIS", tagged.read_ris),
     r"^(FN .*\nVR |PT [A-Z]\n)": Format("Web of Science text", tagged.read_web_of_science),
+    r"^PMID- \d": Format("PubMed", tagged.read_pubmed),
     r"(?i)^(.{0,2000}[,;\t|])?\"?(title|abstract)\"?([,;\t|]|$)": TABLE,
 }
 
@@ -63,7 +65,9 @@ def recognise(source: Source) -> Format:
     if is_html:
         raise NotTextError(f"{source.name} is a web page, not {KNOWN_FORMATS}.")
     if opening.startswith("<"):
-        if match := re.search(r"(?i)<(?:\w+:)?(oai-pmh|feed|article)[\s>]", opening):
+        if "<PubmedArticle" in opening:
+            raise NotTextError(f"{source.name} is PubMed's XML. Save in the PubMed format instead.")
+        if match := re.search(r"(?i)<(?:\w+:)?(oai-pmh|feed|article|dblp)[\s>]", opening):
             return XML_FORMATS[match[1].lower()]
         raise NotTextError(f"{source.name} is XML without <article>, OAI-PMH or Atom records.")
     found = [

@@ -17,6 +17,7 @@ from search.readers.sources import Source
 # The keys under which OpenAlex, Semantic Scholar and others wrap a list of records.
 WRAPPERS = ("results", "data", "items", "papers", "articles", "records")
 KEYS_SEARCHED = 1000
+NOT_SPACE = re.compile(r"\S")
 DECODER = json.JSONDecoder(strict=False)  # A tab in a string does no harm.
 
 
@@ -51,7 +52,7 @@ def key_names(source: Source, options: ReadOptions) -> list[str]:
 def _values(source: Source) -> Iterator[tuple[str, Any]]:
     """Each record with its place, whether the file has one on each line or is one document."""
     for where, value in _document(source) if _is_one_document(source) else _lines(source):
-        if isinstance(value, dict) and "title" not in value and "abstract" not in value:
+        if isinstance(value, dict) and "title" not in _keys(tuple(value), ()):
             value = next((value[key] for key in WRAPPERS if _is_records(value.get(key))), value)
         if _is_records(value):
             yield from _numbered(where, value)
@@ -60,6 +61,8 @@ def _values(source: Source) -> Iterator[tuple[str, Any]]:
 
 
 def _is_one_document(source: Source) -> bool:
+    if re.match(r"\s*\{ *\n", source.opening):
+        return True
     if re.search(r"\}[ \t]*\n\s*\{", source.opening):  # Objects with no comma between them.
         return False
     return bool(re.search(r'(?m)^[ \t]*(\[|\{ *$|\{ *"(meta|results)")', source.opening))
@@ -83,11 +86,17 @@ def _lines(source: Source) -> Iterator[tuple[str, Any]]:
             continue
         where = source.line(number)
         try:
-            yield where, DECODER.decode(line)
+            yield where, DECODER.decode(line.removesuffix(",\n"))
         except (ValueError, RecursionError) as error:
-            if not line.endswith("\n"):
+            if not line.endswith("\n") and not _is_whole(line, error):
                 raise limits.truncated(where) from None
             yield where, Skipped(where, f"it is not valid JSON ({_cause(error)})")
+
+
+def _is_whole(line: str, error: Exception) -> bool:
+    """Whether a line has a typing error, as against an end that is missing."""
+    is_inside = getattr(error, "pos", 0) < len(line) and "Unterminated" not in str(error)
+    return is_inside and line.endswith("}")
 
 
 def _document(source: Source) -> Iterator[tuple[str, Any]]:
@@ -100,8 +109,14 @@ def _document(source: Source) -> Iterator[tuple[str, Any]]:
                 f"{source.name} is one JSON document of more than the limit of "
                 f"{limits.JSON_DOCUMENT_CHARACTERS:,} characters. Write one record on each line."
             )
+    text, position, line = "".join(pieces), 0, 1
     try:
-        yield source.name, DECODER.decode("".join(pieces))
+        # Tools such as jq write several documents in a row.
+        while start := NOT_SPACE.search(text, position):
+            value, end = DECODER.raw_decode(text, start.start())
+            line += text.count("\n", position, start.start())
+            yield source.line(line) if position else source.name, value
+            position, line = end, line + text.count("\n", start.start(), end)
     except (ValueError, RecursionError) as error:
         raise UnreadableFileError(
             f"{source.line(getattr(error, 'lineno', 1))}: the file is truncated or is not valid "

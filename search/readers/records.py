@@ -8,7 +8,7 @@ from search.readers import identifiers
 from search.readers.authors import Convention, author_names
 from search.readers.text import clean_text, one_line
 
-NO_ABSTRACT = {"[no abstract available]", "no abstract available", "n/a", "na", "nan", "null"}
+NO_ABSTRACT = {"no abstract available", "no abstract", "n/a", "na", "nan", "null", "none", "-"}
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ Entry = Record | Skipped | Deleted
 def to_paper(record: Record, date: str) -> Paper:
     """The record tidied, with the parsed date. Its id is empty if its file gives none."""
     abstract = clean_text(record.abstract)
-    if len(abstract) < 30 and abstract.lower() in NO_ABSTRACT:
+    if len(abstract) < 30 and abstract.lower().strip("[].") in NO_ABSTRACT:
         abstract = ""
     paper_id = one_line(record.id)
     doi = identifiers.doi(record.doi, paper_id, record.url)

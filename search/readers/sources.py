@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import math
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -32,8 +33,11 @@ OTHER_FORMATS = {
     b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it first",
 }
 # The first that fits wins, since valid Unicode is no accident however odd it looks. Legacy code
-# pages cannot be told apart on a few names, so only the commonest is a candidate.
+# pages cannot be told apart on a few names, so only the commonest is tried unasked.
 ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+WESTERN_NAMES = ("latin_1", "ascii", *ENCODINGS)
+# What Cyrillic, East Asian and Central European text looks like when read as Windows-1252.
+NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[a-z][£¥³¹¿][a-zà-ÿ]|ø[áéí]|[ƒˆ˜‚‹Ž]\S{0,4}[ƒˆ˜‚‹¾]")
 DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 
@@ -201,12 +205,15 @@ def _encoding(name: str, head: bytes) -> str:
     end = len(head)
     if end == HEAD_BYTES:
         end = next((at for at in range(end - 4, 0, -4) if head[at] < 0x80), end)
-    matches = charset_normalizer.from_bytes(head[:end], cp_isolation=ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
+    # XML and JabRef name their encoding. What is called Latin-1 is as a rule Windows-1252.
+    named = charset_normalizer.utils.any_specified_encoding(head, 200)
+    wanted = [*ENCODINGS[:-1], named] if named and named not in WESTERN_NAMES else ENCODINGS
+    matches = charset_normalizer.from_bytes(head[:end], cp_isolation=wanted, threshold=math.inf)
+    match = min(matches, key=lambda match: wanted.index(match.encoding), default=None)
     if (
         match is None
         or "\0" in str(match)[:100]
-        or (match.encoding == "cp1252" and match.chaos > 0.2)
+        or (match.encoding == "cp1252" and (match.chaos > 0.2 or NOT_WESTERN.search(str(match))))
     ):
         raise NotTextError(
             f"{name} is not text in the UTF-8, UTF-16 or Windows-1252 encoding. Save it as UTF-8."

@@ -35,6 +35,9 @@ def _tables(source: Source, options: ReadOptions) -> list[Table]:
 
 def _records(table: Table, positions: dict[str, list[int]]) -> Iterator[Entry]:
     years = [at for at in positions["date"] if columns.simple(table.columns[at]) in columns.YEARS]
+    numbered_authors = [
+        at for at, name in enumerate(table.columns) if re.fullmatch(r"(?i)author[ _]?\d+", name)
+    ]
 
     for row in table.rows:
         if row.fault:
@@ -49,7 +52,7 @@ def _records(table: Table, positions: dict[str, list[int]]) -> Iterator[Entry]:
             row.where,
             id=cell["id"],
             title=cell["title"],
-            authors=_as_list(cell["authors"]) or cell["authors"],
+            authors=_authors(cell["authors"]) or [row.cells[at] for at in numbered_authors],
             abstract=cell["abstract"],
             categories=_as_list(categories) or columns.split_categories(categories),
             date=with_year(cell["date"], _cell(row, years)),
@@ -64,6 +67,17 @@ def _cell(row: Row, positions: list[int]) -> str:
         if row.cells[position] not in ("", "[]"):
             return row.cells[position]
     return ""
+
+
+def _authors(cell: str) -> str | list[str]:
+    """People also type one name on each line of a cell, which is not the same as wrapping it."""
+    lines = [line.strip() for line in cell.splitlines()]
+    is_one_each = (
+        len(lines) > 1
+        and {line.count(",") for line in lines} in ({0}, {1})
+        and all(" " in line and not re.search(r"[;|&]|\band\b|,$", line) for line in lines)
+    )
+    return lines if is_one_each else _as_list(cell) or cell
 
 
 def _as_list(cell: str) -> list[str]:

@@ -86,12 +86,17 @@ def _header_rank(position: int, cells: list[str], is_header: HeaderTest) -> tupl
 def _rows(place: str, columns: list[str], records: NumberedCells) -> Iterator[Row]:
     width = len(columns)
     for number, cells in records:
-        if not any(cells) or cells[:width] == columns:
+        if not any(cells) or cells[:width] == columns or _is_rule(cells):
             continue
         fault = ""
         if any(cells[width:]):
             fault = "the row has more cells than the header; a separator in a cell needs quotes"
         yield Row(f"{place} {number}", (cells + [""] * (width - len(cells)))[:width], fault)
+
+
+def _is_rule(cells: list[str]) -> bool:
+    """The line under the header of a Markdown table."""
+    return all("---" in cell and not cell.strip(":-") for cell in cells if cell)
 
 
 def _text_table(source: Source, is_header: HeaderTest) -> Table:
@@ -149,24 +154,30 @@ def _records(source: Source, lines: Iterator[tuple[int, str]], separator: str) -
             raise limits.truncated(source.line(taken[0][0]))
 
     reader = csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True)
-    narrowest = 0
+    narrowest = tabs = 0
     while True:
         try:
             cells = [cell.strip() for cell in next(reader)]
         except StopIteration:
             return
         except csv.Error:
-            if len(taken) > 1:
-                raise UnreadableFileError(
-                    f"{source.line(taken[0][0])}: a quoted cell is not closed where it should be."
-                ) from None
-            cells = _split_line(taken[0][1], separator)
-        if any(cells):
+            cells = None
+        # Most TSV quotes nothing, so a cell that opens with a quote must not swallow whole rows.
+        are_rows = len(taken) > 1 and {line.count("\t") for _, line in taken} == {tabs or -1}
+        if are_rows or (cells is None and len(taken) == 1):
+            yield from ((number, _split_line(line, separator)) for number, line in taken)
+        elif cells is None:
+            raise UnreadableFileError(
+                f"{source.line(taken[0][0])}: a quoted cell is not closed where it should be."
+            )
+        elif any(cells):
             # An unfinished last line that is shorter than every other row has been cut.
             if len(cells) < narrowest - 1 and not taken[-1][1].endswith("\n"):
                 raise limits.truncated(source.line(taken[0][0]))
+            if not narrowest and separator == "\t":
+                tabs = len(cells) - 1
             narrowest = min(narrowest or len(cells), len(cells))
-        yield taken[0][0], cells
+            yield taken[0][0], cells
         taken.clear()
         size = 0
 

@@ -1,28 +1,46 @@
-"""RIS, and the tagged plain text of Web of Science."""
+"""RIS, and the tagged plain text of Web of Science and of PubMed."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from search.readers import limits
 from search.readers.columns import split_categories
 from search.readers.dates import with_year
+from search.readers.limits import UnreadableFileError
 from search.readers.records import Entry, ReadOptions, Record
 from search.readers.sources import Source
 
 Tags = dict[str, list[str]]
 
-RIS_LINE = re.compile(r"\ufeff?\s*([A-Z][A-Z0-9]|[a-z][a-z0-9](?=  -))\s{1,3}[-–—](?:\s|$)(.*)")
-WEB_OF_SCIENCE_LINE = re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)(.*)")
+
+@dataclass(frozen=True)
+class Syntax:
+    line: re.Pattern[str]
+    opener: str
+    closer: str | None
+
+
+RIS = Syntax(
+    re.compile(
+        r"\ufeff?\s*([A-Z][A-Z0-9]|[a-z][a-z0-9](?=  -))(?:\s{1,3}[-–—](?:\s|$)(.*)|(?<=ER)\s*$)"
+    ),
+    opener="TY",
+    closer="ER",
+)
+WEB_OF_SCIENCE = Syntax(re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)(.*)"), "PT", "ER")
+PUBMED = Syntax(re.compile(r"\ufeff?(?=.{4}-)([A-Z]{2,4}) *-(.*)"), "PMID", None)
+FILE_TAGS = ("FN", "VR", "EF")
 
 
 def read_ris(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    for where, tags in _records(source, RIS_LINE, "TY"):
+    for where, tags in _records(source, RIS):
         accession = _first(tags, "AN")
         yield Record(
             where,
             id=_first(tags, "ID") or (accession if accession.startswith("WOS:") else ""),
             title=_first(tags, "TI", "T1", "CT", "BT"),
-            authors=_names(tags.get("AU") or tags.get("A1") or []),
+            authors=tags.get("AU") or tags.get("A1") or [],
             abstract=" ".join(tags.get("AB") or tags.get("N2") or []),
             date=with_year(_first(tags, "DA", "Y1", "PY"), _first(tags, "PY", "Y1")),
             url=_first(tags, "UR", "L2", "LK"),
@@ -31,7 +49,7 @@ def read_ris(source: Source, options: ReadOptions) -> Iterator[Entry]:
 
 
 def read_web_of_science(source: Source, options: ReadOptions) -> Iterator[Entry]:
-    for where, tags in _records(source, WEB_OF_SCIENCE_LINE, "PT"):
+    for where, tags in _records(source, WEB_OF_SCIENCE):
         yield Record(
             where,
             id=_first(tags, "UT"),
@@ -44,38 +62,55 @@ def read_web_of_science(source: Source, options: ReadOptions) -> Iterator[Entry]
         )
 
 
-def _names(lines: list[str]) -> str | list[str]:
-    """Each author should have a line, but some programs put them all on one."""
-    return lines[0] if len(lines) == 1 and ";" in lines[0] else lines
+def read_pubmed(source: Source, options: ReadOptions) -> Iterator[Entry]:
+    for where, tags in _records(source, PUBMED):
+        pmid = _first(tags, "PMID")
+        yield Record(
+            where,
+            id=pmid,
+            title=_first(tags, "TI", "BTI"),
+            authors=tags.get("FAU", []) + tags.get("CN", []) or "; ".join(tags.get("AU", [])),
+            abstract=_first(tags, "AB"),
+            date=_first(tags, "DP"),
+            url=pmid and f"https://pubmed.ncbi.nlm.nih.gov/{pmid}/",
+            doi=next((text for text in tags.get("AID", []) if text.endswith("[doi]")), ""),
+        )
 
 
 def _first(tags: Tags, *names: str) -> str:
     return next((value for name in names for value in tags.get(name, ()) if value), "")
 
 
-def _records(source: Source, pattern: re.Pattern[str], opener: str) -> Iterator[tuple[str, Tags]]:
+def _records(source: Source, syntax: Syntax) -> Iterator[tuple[str, Tags]]:
     """Each record's values by tag. A line without a tag continues the one before."""
     fields: list[tuple[str, list[str]]] = []
-    where, size = "", 0
+    where, size, is_opened = "", 0, False
     for number, line in enumerate(source.lines(), 1):
-        match = pattern.match(line)
+        match = syntax.line.match(line)
         tag = match[1].upper() if match else ""
-        if tag in (opener, "ER") and fields:
+        if fields and (tag == syntax.closer or (tag == syntax.opener and is_opened)):
             yield where, _by_tag(fields)
             fields = []
-        if tag == opener:
-            where, size = source.line(number), 0
-        elif not fields:
-            continue
+        if not fields:
+            # Any tag of a record begins one, so that a record without its opener is not lost.
+            if not match or tag in (syntax.closer, *FILE_TAGS):
+                continue
+            where, size, is_opened = source.line(number), 0, False
+        is_opened |= tag in (syntax.opener, "TI")
         size += len(line)
         if size > limits.RECORD_CHARACTERS:
             raise limits.oversized(where)
         if match:
-            fields.append((tag, [match[2]]))
+            fields.append((tag, [match[2] or ""]))
         else:
             fields[-1][1].append(line.rstrip())
+    if fields and is_opened and syntax.closer:
+        raise UnreadableFileError(
+            f"{where}: the last record has no {syntax.closer} line, so the file seems to be "
+            "truncated. Export it again or, if it is whole, add that line."
+        )
     if fields:
-        raise limits.truncated(where)
+        yield where, _by_tag(fields)
 
 
 def _by_tag(fields: list[tuple[str, list[str]]]) -> Tags:

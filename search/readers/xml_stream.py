@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import chain
 from typing import TypeAlias
 
 from lxml import etree
@@ -10,12 +9,11 @@ from lxml import etree
 from search.readers import limits
 from search.readers.limits import UnreadableFileError
 from search.readers.sources import Source
+from search.readers.xml_text import BLOCK, mended_blocks
 
 Element: TypeAlias = etree._Element
 
-PIECE = 2**16
 ROOT = "end-of-file"
-PROLOG = re.compile(r"<\?xml\s[^>]*>|<!DOCTYPE[^>\[]*(\[[^\]]*\])?\s*>", re.IGNORECASE)
 
 
 def elements(source: Source, names: Collection[str]) -> Iterator[Element]:
@@ -35,10 +33,10 @@ def elements(source: Source, names: Collection[str]) -> Iterator[Element]:
     # A root of our own admits files that are a bare series of records, and rules out a DTD.
     parser.feed(f"<{ROOT}>")
     unfinished, line, ending = 0, 1, ""
-    for text in _blocks(source):
+    for text in mended_blocks(source.pieces(BLOCK)):
         unfinished += len(text)
         ending = text.rstrip()[-1:] or ending
-        if unfinished > limits.RECORD_CHARACTERS + 2 * PIECE:
+        if unfinished > limits.RECORD_CHARACTERS + 2 * BLOCK:
             raise limits.oversized(source.line(line))
         try:
             parser.feed(text)
@@ -83,21 +81,6 @@ class Children:
         return next(filter(None, self.texts(*names)), "")
 
 
-def _blocks(source: Source) -> Iterator[str]:
-    """The text without its declarations. Their line ends stay, so that lines keep their numbers."""
-    block: list[str] = []
-    size = 0
-    for piece in chain(source.pieces(PIECE), [""]):
-        block.append(piece)
-        size += len(piece)
-        if size >= PIECE or not piece:
-            joined = "".join(block)
-            if "<?" in joined or "<!" in joined:
-                joined = PROLOG.sub(lambda match: "\n" * match[0].count("\n"), joined)
-            yield joined
-            block, size = [], 0
-
-
 def _free(element: Element) -> None:
     element.clear()
     for node in [element, *element.iterancestors()]:
@@ -109,5 +92,5 @@ def _malformed(source: Source, error: etree.XMLSyntaxError) -> UnreadableFileErr
     cause = re.sub(r", line \d+, column \d+", "", error.msg).strip()
     return UnreadableFileError(
         f"{source.line(error.lineno)}: the XML is not well formed ({cause}). "
-        "In text, & and < must be written &amp; and &lt;."
+        "Close every tag, and in text write < as &lt;."
     )

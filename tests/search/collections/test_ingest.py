@@ -255,3 +255,26 @@ def test_commands_take_turns_and_survive_a_kill(berrypick, write, tmp_path):
     ]
     lines = berrypick("papers", "c").splitlines()
     assert [json.loads(line)["id"] for line in lines] == ["slow", "piped", "quick"]
+
+
+@pytest.mark.parametrize("given_id", [{}, {"id": "1"}])
+@pytest.mark.parametrize(
+    "topics", [["Cats", "Dogs", "Mice"], ["", "", ""]], ids=["abstracts", "titles alone"]
+)
+def test_each_years_editorial_is_a_paper_of_its_own(add, given_id, topics):
+    records = [
+        given_id | {"title": "Editorial", "year": 2001 + at, "abstract": topic}
+        for at, topic in enumerate(topics)
+    ]
+    if topics[0]:
+        records = [record | {"authors": ["Ann Lee"]} for record in records]
+    for record in records:
+        assert add(record)["added"] == 1
+    assert add(*records) == {"duplicates": 3}
+    assert sorted(paper.year for paper in stored().values()) == [2001, 2002, 2003]
+
+
+def test_a_preprint_and_its_later_publication_are_one_paper(add):
+    add(SORTING | {"year": 2019, "abstract": "We sort long lists fast."})
+    published = SORTING | {"year": 2021, "abstract": "We sort lists fast. © The publisher"}
+    assert add(published, file="scopus.jsonl") == {"duplicates": 1}

@@ -261,3 +261,78 @@ def test_markup_goes_but_mathematics_stays(read):
 )
 def test_only_web_links_are_kept(read, url):
     assert read(json.dumps({"title": "A", "url": url}))[0].url == ""
+
+
+@pytest.mark.parametrize("padding", [0, *range(2**16 - 105, 2**16 - 15, 6)])
+def test_xml_that_escapes_nothing(read, padding):
+    text = (
+        f"<article>{' ' * padding}<title>R & D for n<5, $a<b$ &amp; caf&eacute;\x0c</title>"
+        "<url><![CDATA[http://a.example/?b=1&c=2]]></url><abstract>a[b[0]]>1</abstract></article>"
+    )
+    [paper] = read(text)
+    assert (paper.title, paper.abstract) == ("R & D for n<5, $a<b$ & café", "a[b[0]]>1")
+    assert paper.url == "http://a.example/?b=1&c=2"
+
+
+@pytest.mark.parametrize(("encoding", "title"), [("ISO-8859-2", "Łódź"), ("Shift_JIS", "情報検索")])
+def test_xml_is_read_in_the_encoding_that_it_names(read, encoding, title):
+    text = f'<?xml version="1.0" encoding="{encoding}"?><article><title>{title}</title></article>'
+    assert read(text.encode(encoding))[0].title == read(text)[0].title == title
+
+
+def test_dblp_has_more_than_articles(read):
+    papers = read(
+        '<dblp><inproceedings key="conf/a"><author>Wei Wang 0001</author><title>A</title>'
+        "<ee>https://doi.org/10.1000/a</ee><url>db/a.html</url></inproceedings>"
+        '<article key="journals/b"><title>B</title></article></dblp>'
+    )
+    assert [paper.id for paper in papers] == ["conf/a", "journals/b"]
+    assert (papers[0].authors, papers[0].doi) == (("Wei Wang",), "10.1000/a")
+
+
+def test_pubmed(read):
+    first, second = read(
+        "PMID- 11\nSTAT- MEDLINE\nDP  - 2006 Aug 7\nTI  - Sorting\n      AB - fast.\n"
+        "FAU - Lee, Ann B\nAU  - Lee AB\nAID - x1 [pii]\nAID - 10.1000/a [doi]\n\n"
+        "PMID- 12\nTI  - Hashing\nAU  - Chen B"
+    )
+    assert (first.id, first.title, first.date) == ("11", "Sorting AB - fast.", "2006-08-07")
+    assert (first.authors, first.doi, second.authors) == (("Ann B Lee",), "10.1000/a", ("B Chen",))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TY  - JOUR\nTI  - A\nER  - \nTI  - B\nER\nID  - 3\nTY  - JOUR\nTI  - C\nER  -",
+        "TY  - JOUR\nTI  - A\nER  - TY  - JOUR\nTI  - B\nTY  - JOUR\nTI  - C\nER  -\nER  -\n",
+        '{"title": "A"},\n{"title": "B"},\n{"title": "C"}',
+        '{"title": "A"}\n{"title": "B"}\n{"title": "C"}\n{"title": "Mistyped",}',
+        '{\n  "title": "A"\n}\n{\n  "title": "B"\n}\n{\n  "Title": "C", "data": [{"x": 1}]\n}\n',
+        "| Title | Year |\n|---|:---:|\n| A | 2020 |\n| B | |\n| C | |\n",
+        'title\tabstract\nA\t"Unclosed\nB\tplain\nC\tA disk of 5"\n',
+        'title\tabstract\nA\t"Unclosed\nB\tThe "best" one\nC\t"Two\nlines"\n',
+    ],
+)
+def test_no_record_is_lost_from_an_untidy_file(read, text):
+    assert [paper.title for paper in read(text)] == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'title,authors\nT,"Ann Lee\nBo Chen"',
+        'title,authors\nT,"Lee, Ann\nChen, Bo"',
+        'title,authors\nT,"Ann Lee, Bo\n  Chen"',
+        'title,authors\nT,"Ann Lee, Bo Chen, ..."',
+        "title,authors\nT,Ann Lee · Bo Chen…",
+        "title,Author 1,Author 2,Author 3\nT,Ann Lee,Bo Chen,",
+        '{"title": "T", "authors": ["Lee, Ann and Chen, Bo"]}',
+    ],
+)
+def test_authors_as_people_list_them(read, text):
+    assert read(text)[0].authors == ("Ann Lee", "Bo Chen")
+
+
+def test_text_is_the_abstract_only_where_there_is_no_other(read):
+    papers = read('{"title": "A", "text": "Short"}\n{"title": "B", "abstract": "", "text": "All"}')
+    assert [paper.abstract for paper in papers] == ["Short", ""]
