@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from analysis.planning.datafile import DataFile
 from analysis.stats.analyse import analyse
 from analysis.stats.results import PRIMARY, Analysis, Measure
+from jobs.progress import Progress, silent
 
 MAX_DIAGNOSED = 20
 
@@ -26,7 +27,7 @@ class FileComparison:
 
 
 def compare_file(
-    data: DataFile, primary: Sequence[str] = (), unpaired: bool = False
+    data: DataFile, primary: Sequence[str] = (), unpaired: bool = False, progress: Progress = silent
 ) -> FileComparison:
     """Every measure is primary unless some are named; the rest then form one exploratory family."""
     chosen = {data.find_measure(name) for name in primary} or set(data.measures)
@@ -35,7 +36,13 @@ def compare_file(
     ]
     diagnose = len(chosen) <= MAX_DIAGNOSED
     analysis = analyse(
-        data.table, measures, data.systems, data.design, unpaired=unpaired, diagnostics=diagnose
+        data.table,
+        measures,
+        data.systems,
+        data.design,
+        unpaired=unpaired,
+        diagnostics=diagnose,
+        progress=progress,
     )
 
     notes = list(data.notes)

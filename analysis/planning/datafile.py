@@ -19,8 +19,10 @@ from jobs.errors import UserError
 
 MAX_SYSTEMS = 12
 MAX_COMPARISONS = 1_000
+MAX_LEVELS = 200
 
 KEYS = ["participant", "system", "task", "period"]
+TRAITS = ("age", "gender", "sex")
 NOT_MEASURES = {
     "",
     "unnamed0",
@@ -29,6 +31,9 @@ NOT_MEASURES = {
     "order",
     "group",
     "trial",
+    "session",
+    "block",
+    *TRAITS,
     *NAMES["participant"],
 }
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -88,9 +93,9 @@ def _name_key(name: str) -> str:
 
 
 def _id_key(name: str) -> str:
-    """A spreadsheet turns the id 007 into 7, and pandas turns it into 7.0."""
-    number = re.fullmatch(r"(\d+)(?:[.,]0)?", name)
-    return number[1].lstrip("0") or "0" if number else _name_key(name)
+    """A spreadsheet turns the id 007 into 7, pandas into 7.0, and people type P07 or P7."""
+    number = re.fullmatch(r"([^\d.,]*)(\d+)(?:[.,]0)?", name)
+    return _name_key(number[1] + (number[2].lstrip("0") or "0") if number else name)
 
 
 def _unified(sheet: Sheet, role: str, notes: list[str], key: Callable[[str], str]) -> list[str]:
@@ -150,10 +155,25 @@ def _design_of(keys: pd.DataFrame, sheet: Sheet) -> Design:
             f"“{repeated[0]}”, appear with more than one system, so it is unclear whether the data "
             "are paired. Correct the ids, or state the design (--design within, or between)."
         )
+    for column in (at for trait in TRAITS if (at := sheet.position(trait)) is not None):
+        cells = pd.Series([None if is_missing(c) else c.casefold() for c in sheet.cells(column)])
+        changes = cells.groupby(keys["participant"], sort=False).nunique() > 1
+        if 4 * changes.sum() > len(repeated):
+            raise UserError(
+                f"In {sheet.name}, the {sheet.columns[column]} of {changes.sum()} participants, "
+                f"such as “{changes.idxmax()}”, differs from row to row, so each group may number "
+                "its people from 1. State the design (--design between, or within)."
+            )
     return "within"
 
 
 def _check_periods(keys: pd.DataFrame, sheet: Sheet) -> None:
+    for role in ("task", "period"):
+        if keys[role].nunique() > MAX_LEVELS:
+            raise UserError(
+                f"{sheet.name} has {keys[role].nunique():,} different {role}s, and the limit is "
+                f"{MAX_LEVELS}. If that column only numbers the rows, call it trial."
+            )
     slots = keys.dropna(subset="period").drop_duplicates(["participant", "period", "system"])
     for at in slots.index[slots.duplicated(["participant", "period"])][:1]:
         raise UserError(
@@ -189,7 +209,9 @@ def _note_unused(sheet: Sheet, unused: list[int], notes: list[str]) -> None:
     names = [sheet.columns[c] or f"column {c + 1} (no name)" for c in unused if any(sheet.cells(c))]
     if names:
         notes.append(f"Not compared, being text or labels: {', '.join(names)}.")
-    if "period" not in sheet.roles and {"order", "sequence"} & set(map(plain, names)):
+    if "period" not in sheet.roles and {"order", "sequence", "session", "block"} & set(
+        map(plain, names)
+    ):
         notes.append("To allow for the order, add a column called period: 1 for the first system.")
 
 

@@ -1,14 +1,9 @@
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
-from analysis.planning.datafile import DataFile, read_data_file
 from analysis.planning.power import BOUNDS
-from analysis.stats.results import Design
-from jobs.errors import UserError
 
 MAX_FILE_MB = 20
 TABLES = forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx"})
@@ -18,14 +13,9 @@ DESIGNS = [
 ]
 
 
-def read_upload(upload: UploadedFile, design: Design | None, decimal: str) -> DataFile:
-    """The file is read from a folder that goes again at once: nothing of it is kept."""
+def _check_size(upload: UploadedFile) -> None:
     if (upload.size or 0) > MAX_FILE_MB * 2**20:
-        raise UserError(f"{upload.name} is larger than {MAX_FILE_MB} MB, which is the limit.")
-    with TemporaryDirectory() as folder:
-        path = Path(folder) / Path(upload.name or "upload").name[-60:]
-        path.write_bytes(upload.read())
-        return read_data_file(path, design, decimal)
+        raise forms.ValidationError(f"The file is larger than the limit of {MAX_FILE_MB} MB.")
 
 
 def _count(field: str, label: str, **options: Any) -> forms.IntegerField:
@@ -42,7 +32,7 @@ class TableForm(forms.Form):
 
 
 class CompareForm(TableForm):
-    file = forms.FileField(label="CSV or Excel file", widget=TABLES)
+    file = forms.FileField(label="CSV or Excel file", widget=TABLES, validators=[_check_size])
     primary = forms.CharField(
         label="Primary measures",
         help_text="Column names, separated by commas. The others become exploratory. "
@@ -55,9 +45,6 @@ class CompareForm(TableForm):
     )
 
     field_order = ["file", "primary", "design", "decimal", "unpaired"]
-
-    def clean_primary(self) -> list[str]:
-        return [name for name in self.cleaned_data["primary"].split(",") if name.strip()]
 
 
 class PowerForm(TableForm):
@@ -78,19 +65,14 @@ class PowerForm(TableForm):
     measures = _count("measures", "Primary measures", initial=1)
     target = forms.IntegerField(label="Power wanted (%)", min_value=50, max_value=99, initial=80)
     drop_out = forms.IntegerField(label="Drop-out (%)", min_value=0, max_value=90, initial=0)
-    pilot = forms.FileField(
+    file = forms.FileField(
         label="Pilot data",
         help_text="A file as for Compare. It supplies the difference and the standard deviation "
         "where you leave them empty.",
         widget=TABLES,
+        validators=[_check_size],
         required=False,
     )
     measure = forms.CharField(
         label="Measure in the pilot data", help_text="If it has several.", required=False
     )
-
-    def clean_target(self) -> float:
-        return self.cleaned_data["target"] / 100
-
-    def clean_drop_out(self) -> float:
-        return self.cleaned_data["drop_out"] / 100

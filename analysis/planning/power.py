@@ -14,6 +14,7 @@ from analysis.stats.procedures import Procedure, between_procedure, within_proce
 from analysis.stats.ranks import Floats
 from analysis.stats.results import ALPHA, TEST_NAMES, Design
 from jobs.errors import UserError
+from jobs.progress import Progress, silent
 from studies.designs import Sequence, build_sequences
 
 MAX_PARTICIPANTS = 2_000
@@ -115,12 +116,13 @@ class Plan:
         return TEST_NAMES[self.test]
 
 
-def plan_study(assumptions: Assumptions) -> Plan:
+def plan_study(assumptions: Assumptions, progress: Progress = silent) -> Plan:
     unit = len(assumptions.sequences)
     most = MAX_PARTICIPANTS // unit
     points: dict[int, Point] = {}
 
     def suffices(rounds: int) -> bool:
+        progress(f"Simulating studies of {rounds * unit:,} participants", 0, 0)
         points[rounds] = power_at(assumptions, rounds * unit)
         return points[rounds].power >= assumptions.target
 
@@ -136,6 +138,7 @@ def plan_study(assumptions: Assumptions) -> Plan:
         if not low < probe < high:
             probe = most if high > most else (low + high) // 2
 
+    progress("Simulating the power curve", 0, 0)
     needed = points.get(high)
     last = min(most, max(2 * high, 4))
     for rounds in np.linspace(0, last, CURVE_POINTS + 1).round().astype(int).tolist():

@@ -64,7 +64,7 @@ def read_sheet(path: Path, notes: list[str]) -> Sheet:
             raise UserError(f"{path.name} has {count} columns called “{name}”. Rename them.")
 
     roles = _roles(table.columns)
-    rows = [row for row in rows if _is_data(row, roles, notes)]
+    rows = _without_summaries([row for row in rows if _is_data(row, roles, notes)], roles, notes)
     return Sheet(path.name, table.columns, roles, rows, table.separator)
 
 
@@ -91,10 +91,14 @@ def _column_values(
 ) -> list[float]:
     values = []
     in_percent = any(cell.endswith("%") for cell in found)
+    # A workbook's own numbers always come with a point; a semicolon hints at decimal commas.
+    point_is_decimal = not sheet.separator or (
+        sheet.separator != ";" and not mark and not _looks_grouped(found)
+    )
     for row in sheet.rows:
         cell = row.cells[column]
         try:
-            value = _value(cell, found[cell], mark, sheet.separator) if cell in found else math.nan
+            value = _value(cell, found[cell], mark, point_is_decimal) if cell in found else math.nan
             if in_percent and cell in found and value and not cell.endswith("%"):
                 raise ValueError("has no % sign, while other cells of the column do")
         except ValueError as error:
@@ -104,14 +108,20 @@ def _column_values(
     return values
 
 
-def _value(cell: str, options: dict[str, float], mark: str, separator: str) -> float:
+def _looks_grouped(found: dict[str, dict[str, float]]) -> bool:
+    """Beside 850 and 987, 1.234 is more likely to be a thousand and more than one and a bit."""
+    dotted = [options["."] for cell, options in found.items() if "." in cell and "." in options]
+    whole = [options["."] for cell, options in found.items() if cell.isdecimal() and options]
+    return bool(dotted and whole) and max(whole) > 5 * max(dotted)
+
+
+def _value(cell: str, options: dict[str, float], mark: str, point_is_decimal: bool) -> float:
     if not options:
         raise ValueError("is not a number. Correct it, or leave the cell empty if it is missing")
     if len(set(options.values())) == 1:
         return next(iter(options.values()))
 
-    # A workbook's own numbers always come with a point; a semicolon hints at decimal commas.
-    if "." in cell and (not separator or (separator != ";" and not mark)):
+    if "." in cell and point_is_decimal:
         return options["."]
     if not mark:
         raise ValueError(
@@ -133,6 +143,16 @@ def _roles(columns: Sequence[str]) -> dict[str, int]:
 
 def _is_header(cells: Sequence[str]) -> bool:
     return {"participant", "system"} <= _roles(cells).keys()
+
+
+def _without_summaries(rows: list[Row], roles: dict[str, int], notes: list[str]) -> list[Row]:
+    """A system's mean is no participant. "SD" without a mean beside it is someone's initials."""
+    ids = {row.cells[roles["participant"]] for row in rows}
+    found = sorted(name for name in ids if plain(name) in SUMMARY_ROWS)
+    if set(map(plain, found)) <= {"sd"}:
+        return rows
+    notes.append(f"Left out, being no participants: the rows called {', '.join(found)}.")
+    return [row for row in rows if row.cells[roles["participant"]] not in found]
 
 
 def _is_data(row: Row, roles: dict[str, int], notes: list[str]) -> bool:

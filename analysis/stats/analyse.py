@@ -24,6 +24,7 @@ from analysis.stats.results import (
     Omnibus,
 )
 from analysis.stats.tidy import TidyTable
+from jobs.progress import Progress, silent
 
 Tested = TypeVar("Tested", Comparison, Omnibus)
 
@@ -36,6 +37,7 @@ def analyse(
     *,
     unpaired: bool = False,
     diagnostics: bool = True,
+    progress: Progress = silent,
 ) -> Analysis:
     """Compare every pair of systems on every measure.
 
@@ -53,7 +55,8 @@ def analyse(
     omnibus: list[Omnibus] = []
     checks: list[Check] = []
     models: list[CrossCheck] = []
-    for measure in measures:
+    for done, measure in enumerate(measures):
+        progress("Comparing the systems", done, len(measures))
         sample = tidy.sample(measure.name)
         for pair in combinations(range(len(systems)), 2):
             if design == "within":

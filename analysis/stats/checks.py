@@ -17,6 +17,8 @@ from analysis.stats.wilcoxon import rank_sum
 
 Kind = Literal["order", "task", "carry-over"]
 
+MAX_TASK_SETS = 200
+
 
 def check_within(measure: Measure, sample: Sample, systems: Sequence[str]) -> Iterator[Check]:
     """`sample` holds complete participants only."""
@@ -38,7 +40,7 @@ def check_within(measure: Measure, sample: Sample, systems: Sequence[str]) -> It
 
 def check_between(measure: Measure, sample: Sample, systems: Sequence[str]) -> Iterator[Check]:
     by_task = sample.by_task(range(len(systems)))
-    if len(by_task) < 2:
+    if not 2 <= len(by_task) <= MAX_TASK_SETS:
         return
     test = kruskal_wallis(list(zip(*by_task, strict=True)))
     n = sum(len(group) for groups in by_task for group in groups)

@@ -38,13 +38,13 @@ class Sample:
         alone = self.complete([system])
         return alone.values[:, 0], [row[0] for row in alone.layout]
 
-    def by_task(self, systems: Iterable[int]) -> list[list[Floats]]:
+    def by_task(self, systems: Sequence[int]) -> list[list[Floats]]:
         """For each set of tasks, the values of each system."""
-        groups = [self.group(system) for system in systems]
-        return [
-            [values[[slot.tasks == tasks for slot in slots]] for values, slots in groups]
-            for tasks in sorted({slot.tasks for _, slots in groups for slot in slots})
-        ]
+        found: dict[tuple[str, ...], list[list[float]]] = {}
+        for at, system in enumerate(systems):
+            for value, slot in zip(*self.group(system), strict=True):
+                found.setdefault(slot.tasks, [[] for _ in systems])[at].append(value)
+        return [[np.array(values) for values in found[tasks]] for tasks in sorted(found)]
 
 
 def positions_by_key(keys: Iterable[Hashable]) -> dict[Hashable, Integers]:

@@ -29,7 +29,7 @@ REFERENCES = {
 SENTENCES = {
     "friedman": "All systems were compared with Friedman’s test (Friedman, 1937).",
     "adjusted-friedman": "All systems were compared with an F test on each participant’s own ranks "
-    "(Friedman, 1937), in a linear model that allows for period and task.",
+    "(Friedman, 1937; Conover and Iman, 1981), in a linear model that allows for period and task.",
     "kruskal-wallis": "All systems were compared with the Kruskal-Wallis test "
     "(Kruskal and Wallis, 1952), stratified by task where tasks differed.",
     "crossover": "The systems were compared with the Wilcoxon rank-sum test on period differences "
@@ -85,10 +85,17 @@ def _exactness(analysis: Analysis) -> str:
 
 def _correction(analysis: Analysis) -> str:
     primary = sum(comparison.p is not None for comparison in analysis.primary)
-    text = (
-        f"Holm’s correction (Holm, 1979) held the error rate at {ALPHA:.0%} over the family of "
-        f"{primary} primary comparison{'s' * (primary != 1)}."
+    text = {
+        0: "No primary comparison could be tested.",
+        1: f"The one primary comparison was tested at {ALPHA:.0%}.",
+    }.get(
+        primary,
+        f"Holm’s correction (Holm, 1979) held the family-wise error rate at {ALPHA:.0%} over the "
+        f"{primary} primary comparisons.",
     )
     if len(analysis.primary) < len(analysis.comparisons):
-        text += " The other measures are exploratory, and were corrected within their own families."
+        text += (
+            " The other measures are exploratory, and were corrected within their own families "
+            "(Holm, 1979)."
+        )
     return text

@@ -131,7 +131,8 @@ def _notes(
         if effect.n < available:
             yield (
                 f"{available - effect.n} of {available} participants do not count in the test, "
-                "because nobody had the same tasks and periods with the other system."
+                "because their order is unknown, or nobody had the same tasks and periods with "
+                "the other system."
             )
         if effect.ci is None:
             yield "There are too few participants for a 95% interval."

@@ -71,11 +71,11 @@ class UploadForm(NamedForm):
     exports = FilesField(
         label="Files",
         help_text="BibTeX, RIS, CSV, TSV, XLSX, JSON Lines or XML; compressed or in a zip if you "
-        "like. Exports from Scopus, Web of Science, IEEE Xplore, Zotero, OpenAlex and arXiv work "
-        "as they are.",
+        "like. Exports from Scopus, Web of Science, IEEE Xplore, Zotero, OpenAlex, PubMed and "
+        "arXiv work as they are.",
     )
     language = forms.ChoiceField(
-        choices=[("", "The collection's own (English for a new one)")]
+        choices=[("", "Unchanged (English if new)")]
         + [(name, name.title()) for name in LANGUAGES],
         required=False,
         help_text="Decides stemming and stop words. Papers in any language are found by keyword.",

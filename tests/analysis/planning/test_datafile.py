@@ -38,6 +38,8 @@ def values(data):
         "participant,system,measure,value\np1,New,score,1.5\np1,Old,score,1000\np2,New,score,-2.25",
         CLEAN + "p1,New,1.50\n",
         CLEAN + "Mean,,333\nTaken in May\n",
+        CLEAN + "Mean,New,-0.375\nMean,Old,1000\nSD,New,2.65\n",
+        "participant,system,age,session,score\np1,New,30,1,1.5\nP01,Old,30,2,1000\np2,New,,1,-2.25",
     ],
 )
 def test_files_as_people_save_them(read, text):
@@ -74,6 +76,13 @@ def test_a_workbook(tmp_path):
         (CLEAN + "p1,New,4", "line 6: p1 already has other values for New"),
         ("participant;system;score\n1;a;1,234\n1;b;3", "could be 1234 or 1.234"),
         ("participant;system;score\n1;a;1.234\n1;b;3", "could be 1.234 or 1234"),
+        ("participant\tsystem\tms\n1\ta\t1.234\n1\tb\t987", "could be 1.234 or 1234"),
+        ("participant,system,age,score\n1,a,20,1\n1,b,41,2", "may number its people from 1"),
+        pytest.param(
+            "participant,system,task,x\n" + "".join(f"{i},{i % 2},{i},1\n" for i in range(201)),
+            "201 different tasks",
+            id="too many tasks",
+        ),
         ("participant,system,period,score\n1,a,AB,1\n1,b,AB,2", "“AB” is not a number"),
         ("participant,system,period,score\n1,a,1,1\n1,b,1,2", "two systems in period 1"),
     ],
@@ -123,3 +132,8 @@ def test_too_large_a_table_is_refused(read, monkeypatch):
 
 def test_a_misspelt_system_is_pointed_out(read):
     assert "“Nwe”" in read(CLEAN + "p3,New,1\np4,New,1\np3,Nwe,2").notes[0]
+
+
+def test_three_decimals_beside_a_small_whole_number_and_initials_that_spell_sd(read):
+    data = read("participant,system,seconds\nSD,a,1.234\nSD,b,3")
+    assert values(data) == [["SD", "a", 1.234], ["SD", "b", 3]]
