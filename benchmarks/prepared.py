@@ -20,6 +20,7 @@ def add_home_argument(parser: argparse.ArgumentParser) -> None:
 def set_up(home: Path) -> None:
     """Call this before importing NumPy or anything of Berrypick's."""
     os.environ |= {"BERRYPICK_HOME": str(home), "DJANGO_SETTINGS_MODULE": "berrypick.settings"}
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the `berrypick` command does.
     os.environ.pop("DATABASE_URL", None)
     django.setup()
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from search.topic_models.settings import TrainingSettings
 from search.topic_models.training import train
-from studies import flow
+from studies.runs import flow
 from tests.fixtures.browser import check_page, sign_in
 from tests.fixtures.participants import Participant
 
