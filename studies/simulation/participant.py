@@ -11,9 +11,6 @@ from studies.runs.searching import SEARCHING_STEPS
 from studies.simulation.browser import Browser
 from studies.simulation.searcher import Searcher
 
-# Planted so that a report has something to show. It says nothing about any system.
-FIRST_SYSTEM_ADVANTAGE = 0.08
-
 _MARK = "(Simulated)"
 
 
@@ -23,7 +20,6 @@ class Participant:
         self.browser = Browser(arrival, chance)
         self.generosity = chance.gauss(0.6, 0.1)
         self.impressions = {system.id: chance.gauss(0, 0.07) for system in self.definition.systems}
-        self.impressions[self.definition.systems[0].id] += FIRST_SYSTEM_ADVANTAGE
         self.findings: list[str] = []
 
     def take_part(self, *, drops_out: bool) -> Run:

@@ -1,12 +1,17 @@
+from random import Random
+from statistics import mean
+
 import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.utils import timezone
 
 from studies.assignment import balance
 from studies.definition import yaml_file
 from studies.definition.templates import template_text
 from studies.log.gaps import log_gaps
 from studies.models import Answer, Event, Study
+from studies.simulation.participant import Participant
 from studies.simulation.recruiting import simulate
 
 
@@ -25,6 +30,12 @@ def test_simulated_participants_search_answer_and_stay_apart(study):
     assert written
     assert all(answer.text.startswith("(Simulated)") for answer in written)
     assert simulate(study, 5).started == 0
+
+
+def test_simulated_people_favour_no_system(study):
+    people = [Participant(study.live_version, Random(n), timezone.now()) for n in range(400)]
+    leads = [person.impressions["topics"] - person.impressions["keyword"] for person in people]
+    assert abs(mean(leads)) < 0.02
 
 
 @pytest.mark.parametrize("name", ["thesis", "between"])
