@@ -19,6 +19,7 @@ _RUN_STATE = [
     "holds_place",
     "surplus",
     "position",
+    "finished_at",
     "excluded_at",
     "event_count",
     "rate_minute",

@@ -1,4 +1,4 @@
-"""What the browser sends: numbered events and drafts, safe to send any number of times."""
+"""What the browser sends: numbered events, drafts and saves, safe to send any number of times."""
 
 from datetime import datetime, timedelta
 from typing import Annotated, Literal
@@ -10,16 +10,21 @@ from studies.database.locks import locked_run
 from studies.log import limits
 from studies.models import Event, Run, RunStep, Stream
 from studies.models.event import milliseconds
-from studies.runs import answers
+from studies.runs import answers, searching
 from studies.runs.flow import find_step, mark_seen
 from studies.runs.outages import note_offline
 
 MAX_BATCH_EVENTS = 200
 MAX_BATCH_DRAFTS = 25
+MAX_BATCH_SAVES = 25
 MAX_BATCH_BYTES = 1_000_000
+
+# Coming back online may end a run's last step before the browser has sent what it holds.
+GRACE_AFTER_COMPLETING = timedelta(hours=1)
 
 BrowserKind = Literal[
     "enter",
+    "resize",
     "leave",
     "view",
     "hover",
@@ -51,7 +56,7 @@ class BrowserEvent(BaseModel):
     paper: Annotated[str, Field(max_length=1000), _Storable] = ""
     rank: int | None = Field(default=None, ge=0, lt=2**31)
     value: int | None = Field(default=None, ge=0, lt=2**40)
-    # Only ever the name of a field: the log holds nothing that was typed or pasted.
+    # A field's name or the window's size: the log holds nothing that was typed or pasted.
     text: str = Field(default="", pattern=r"^[A-Za-z0-9_-]{0,48}$")
 
 
@@ -62,6 +67,12 @@ class BrowserDraft(BaseModel):
     """When it was typed, on the server's clock as the page knows it."""
 
 
+class BrowserSave(BaseModel):
+    paper: Annotated[str, Field(max_length=1000), _Storable]
+    saved: bool
+    revision: _Time
+
+
 class Batch(BaseModel):
     """Part of one stream. `sent` and each event's `time` are on the browser's own clock."""
 
@@ -70,6 +81,7 @@ class Batch(BaseModel):
     sent: _Time
     events: list[BrowserEvent] = Field(default=[], max_length=MAX_BATCH_EVENTS)
     drafts: list[BrowserDraft] = Field(default=[], max_length=MAX_BATCH_DRAFTS)
+    saves: list[BrowserSave] = Field(default=[], max_length=MAX_BATCH_SAVES)
 
 
 def receive(run: Run, batch: Batch, now: datetime) -> None:
@@ -80,23 +92,35 @@ def receive(run: Run, batch: Batch, now: datetime) -> None:
             return
 
         is_full = limits.is_full(run)
-        limits.charge(run, len(batch.events) + len(batch.drafts), now)
+        limits.charge(run, len(batch.events) + len(batch.drafts) + len(batch.saves), now)
         if batch.events:
             _store_events(step, batch, now, discard=is_full)
-        if run.is_under_way:
-            _store_drafts(step, batch, now)
+        if _takes_work(run, now):
+            _store_work(step, batch, now, with_saves=not is_full)
 
-        is_alive = batch.drafts or any(event.kind in _SIGNS_OF_LIFE for event in batch.events)
+        kinds = {event.kind for event in batch.events}
+        is_alive = batch.drafts or batch.saves or kinds & _SIGNS_OF_LIFE
         if is_alive and run.is_under_way:
             mark_seen(run, now, also=limits.COUNTERS)
         else:
             plain_sql.save(run, limits.COUNTERS)
 
 
-def _store_drafts(step: RunStep, batch: Batch, now: datetime) -> None:
+def _takes_work(run: Run, now: datetime) -> bool:
+    if run.status == Run.Status.COMPLETED and run.finished_at:
+        return now - run.finished_at < GRACE_AFTER_COMPLETING
+    return run.is_under_way
+
+
+def _store_work(step: RunStep, batch: Batch, now: datetime, *, with_saves: bool) -> None:
+    def time_of(revision: int) -> datetime:
+        return now - timedelta(milliseconds=max(0, milliseconds(now) - revision))
+
     for draft in batch.drafts:
-        age = timedelta(milliseconds=max(0, milliseconds(now) - draft.revision))
-        answers.save_draft(step, draft.item, draft.text, draft.revision, now - age, now)
+        typed_at = time_of(draft.revision)
+        answers.save_draft(step, draft.item, draft.text, draft.revision, typed_at, now)
+    for save in batch.saves if with_saves else ():
+        searching.deliver_save(step, save.paper, save.saved, save.revision, time_of(save.revision))
 
 
 def _store_events(step: RunStep, batch: Batch, now: datetime, *, discard: bool) -> None:

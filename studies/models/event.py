@@ -50,12 +50,13 @@ class Event(models.Model):
         OPEN_AUTHOR = "open_author"  # text: the name; page
         BROWSE = "browse"  # Any other view, such as the map. text: "view" or "view:item"; page
         SEARCH_ERROR = "search_error"  # text: the cause; page
-        SAVE = "save"  # paper
-        UNSAVE = "unsave"  # paper
+        SAVE = "save"  # paper; value: the revision, if it came through the browser's queue
+        UNSAVE = "unsave"  # The same.
         TIME_GRANTED = "time_granted"  # value: milliseconds
 
         # Reported by the browser, with `stream` and `number`.
-        ENTER = "enter"  # The page has loaded. value: the window's width
+        ENTER = "enter"  # The page has loaded. value: the window's width; text: "1280x720"
+        RESIZE = "resize"  # The same.
         LEAVE = "leave"
         VIEW = "view"  # A result was in view. paper, rank, page; value: milliseconds
         HOVER = "hover"  # paper, rank, page; value: milliseconds

@@ -1,5 +1,6 @@
 """What surrounds every page of a run: progress, the withdrawal code, and the script's settings."""
 
+from hashlib import sha256
 from textwrap import wrap
 from typing import Any
 
@@ -13,8 +14,16 @@ from studies.systems import neutral_name
 
 
 def storage_scope(run: Run) -> str:
-    """Names what the browser keeps for this run, apart from any other run's."""
-    return f"{run.pk}.{milliseconds(run.consented_at) if run.consented_at else 0}"
+    """Names what the browser keeps for this run, apart from any other's. It outlasts erasure."""
+    return sha256(run.key.encode()).hexdigest()[:16]
+
+
+def ending_settings(run: Run, *, is_over: bool) -> dict[str, Any]:
+    """For ending.js, which clears the browser of the run: at once, or on "Next participant"."""
+    settings = {"scope": storage_scope(run), "isOver": is_over}
+    if run.status != Run.Status.WITHDRAWN:
+        settings["syncUrl"] = reverse("run-sync", args=[run.pk])
+    return settings
 
 
 def clock_state(run: Run, step: RunStep | None) -> dict[str, Any]:

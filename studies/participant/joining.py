@@ -12,6 +12,7 @@ from studies.assignment import has_room
 from studies.models import Run, Study, Version
 from studies.models.study import new_key
 from studies.participant import entry
+from studies.participant.frame import ending_settings
 from studies.participant.identity import enter, held_run, notice, public_view
 from studies.participant.leaving import outcome_page
 from studies.runs import enrolment
@@ -53,8 +54,9 @@ def _greet(request: HttpRequest, version: Version, mode: str) -> HttpResponse:
     if run and request.method == "POST":
         return enter(run)
     if run:
-        held = held_run(request, study, mode)
-        context |= {"lab_run": held if arrival.channel == "lab" else None}
+        context["is_under_way"] = run.is_under_way
+        if arrival.channel == "lab":
+            context |= {"lab_run": run, "ending": ending_settings(run, is_over=False)}
         return render(request, "studies/participant/welcome_back.html", context)
     if mode == Run.Mode.LIVE and (refusal := _refusal(request, version, arrival)):
         return refusal

@@ -9,7 +9,7 @@ from django.utils import translation
 from studies import erasure
 from studies.models import Run, Version
 from studies.participant.entry import arrival_of, ticket_of
-from studies.participant.frame import run_context
+from studies.participant.frame import ending_settings, run_context
 from studies.participant.identity import public_view, run_cookie, run_view
 from studies.runs.outcomes import OUTCOMES, PROLIFIC_RETURN, completion_code
 
@@ -34,9 +34,8 @@ def outcome_page(
 
 
 def end_page(request: HttpRequest, run: Run) -> HttpResponse:
-    return outcome_page(
-        request, run.version, run.status, _channel(request, run), **run_context(run)
-    )
+    context = run_context(run) | {"script": None, "ending": ending_settings(run, is_over=True)}
+    return outcome_page(request, run.version, run.status, _channel(request, run), **context)
 
 
 @run_view("GET", "POST")
@@ -47,7 +46,7 @@ def withdraw_now(request: HttpRequest, run: Run) -> HttpResponse:
         return render(request, "studies/participant/withdraw.html", run_context(run))
 
     erasure.withdraw(run)
-    return _clearing_storage(redirect("run", run.pk))
+    return redirect("run", run.pk)
 
 
 @public_view
@@ -60,7 +59,8 @@ def withdraw_by_code(request: HttpRequest) -> HttpResponse:
 
     erasure.withdraw(run)
     with translation.override(run.definition.language):
-        return outcome_page(request, run.version, run.status, "", mode=run.mode)
+        ending = ending_settings(run, is_over=True)
+        return outcome_page(request, run.version, run.status, "", mode=run.mode, ending=ending)
 
 
 @run_view("POST")
@@ -69,7 +69,7 @@ def next_participant(request: HttpRequest, run: Run) -> HttpResponse:
     route = "study-join-pilot" if run.mode == Run.Mode.PILOT else "study-join"
     response = redirect(route, run.study.slug)
     response.delete_cookie(run_cookie(run.study_id, run.mode), samesite="Lax")
-    return _clearing_storage(response)
+    return response
 
 
 def _channel(request: HttpRequest, run: Run) -> str:
@@ -78,8 +78,3 @@ def _channel(request: HttpRequest, run: Run) -> str:
         return run.channel
     arrival = arrival_of(ticket_of(request, run.study, run.mode), run.study)
     return arrival.channel if arrival else ""
-
-
-def _clearing_storage(response: HttpResponse) -> HttpResponse:
-    response["Clear-Site-Data"] = '"storage"'
-    return response

@@ -1,4 +1,4 @@
-"""Where a page sends its events and drafts, and learns the server's time."""
+"""Where a page sends its events, drafts and saves, and learns the server's time."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone

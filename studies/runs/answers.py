@@ -80,6 +80,12 @@ def is_late(step: RunStep, now: datetime) -> bool:
     return step.deadline is not None and now > step.deadline + TIME_IN_TRANSIT
 
 
+def still_counts(step: RunStep, done_at: datetime) -> bool:
+    """Whether something done in time counts, however long a lost connection delayed it."""
+    is_submitted = step.ended_at is not None and not step.timed_out
+    return step.started_at is not None and not is_submitted and not is_late(step, done_at)
+
+
 def store(step: RunStep, given: Mapping[str, str]) -> None:
     """Write a row for every item; the caller saves `step.notes`."""
     if fields := fields_of(step):
@@ -90,15 +96,9 @@ def store(step: RunStep, given: Mapping[str, str]) -> None:
 def save_draft(
     step: RunStep, item: str, text: str, revision: int, typed_at: datetime, now: datetime
 ) -> None:
-    """Keep what a field of a locked run holds, unless something newer is already kept.
-
-    What was typed before the deadline counts even if a lost connection delays it.
-    """
+    """Keep what a field of a locked run holds, unless something newer is already kept."""
     field = fields_of(step).get(item)
-    is_submitted = step.ended_at is not None and not step.timed_out
-    if field is None or is_submitted or step.started_at is None:
-        return
-    if step.deadline and typed_at > step.deadline + TIME_IN_TRANSIT:
+    if field is None or not still_counts(step, typed_at):
         return
 
     draft = plain_sql.fetch(Draft, step_id=step.pk, item=item)
@@ -108,7 +108,7 @@ def save_draft(
     draft.text, draft.revision = text, revision
     plain_sql.save(draft, ["text", "revision"])
 
-    if step.ended_at:
+    if step.ended_at or is_late(step, now):
         _write(step, {item: _value(field, text)}, late=is_late(step, now))
         step.save(update_fields=["notes"])
 
@@ -135,6 +135,6 @@ def _write(step: RunStep, values: Mapping[str, float | str | None], late: bool =
     Answer.objects.bulk_create(
         rows,
         update_conflicts=True,
-        update_fields=["number", "text", "late"],
+        update_fields=["number", "text", "late"] if late else ["number", "text"],
         unique_fields=["step", "item"],
     )

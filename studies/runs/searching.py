@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 
 from jobs.errors import UserError
@@ -12,6 +13,7 @@ from studies.database.locks import locked_run
 from studies.log import limits
 from studies.models import Event, RunStep, SavedPaper
 from studies.models.event import milliseconds
+from studies.runs.answers import still_counts
 from studies.runs.flow import is_overdue, is_waiting, mark_seen
 from studies.systems import pin_of, system_of
 
@@ -54,27 +56,49 @@ def saved_papers(step: RunStep) -> list[str]:
 
 def set_saved(step: RunStep, paper: str, saved: bool, now: datetime) -> None:
     """Put a paper on the step's reading list or take it off. Repeating it changes nothing."""
+    paper = _known_id(step, paper)
+    with locked_run(step.run):
+        _check_open(step, now)
+        if _change_list(step, paper, saved, now):
+            _charge(step, 1, now)
+
+
+def deliver_save(step: RunStep, paper: str, saved: bool, revision: int, done_at: datetime) -> None:
+    """The same from a browser's queue, for a locked run: it may come late, or more than once."""
+    if step.kind not in SEARCHING_STEPS or not still_counts(step, done_at):
+        return
+    # A refusal must not hold up the rest of the queue.
+    with suppress(UserError):
+        paper = _known_id(step, paper)
+        earlier = step.events.filter(kind__in=[Kind.SAVE, Kind.UNSAVE], paper=paper)
+        if not earlier.filter(value__gte=revision).exists():
+            _change_list(step, paper, saved, max(done_at, step.started_at or done_at), revision)
+
+
+def _known_id(step: RunStep, paper: str) -> str:
     index = system_of(step.run.version, step.system).index
     doc = index.find_id(paper)
     if doc is None:
         raise UserError("There is no such paper in this collection.")
-    paper = index.ids[doc]
+    return index.ids[doc]
 
-    with locked_run(step.run):
-        _check_open(step, now)
-        papers = saved_papers(step)
-        if saved == (paper in papers):
-            return
-        if saved and len(papers) >= MAX_SAVED:
-            raise UserError(f"A reading list holds at most {MAX_SAVED} papers.")
 
-        _charge(step, 1, now)
-        if saved:
-            step.saved_papers.create(paper=paper, saved_at=now)
-        else:
-            step.saved_papers.filter(paper=paper).delete()
-        kind = Kind.SAVE if saved else Kind.UNSAVE
-        step.events.create(kind=kind, at=milliseconds(now), paper=paper)
+def _change_list(
+    step: RunStep, paper: str, saved: bool, at: datetime, revision: int | None = None
+) -> bool:
+    papers = saved_papers(step)
+    if saved == (paper in papers):
+        return False
+    if saved and len(papers) >= MAX_SAVED:
+        raise UserError(f"A reading list holds at most {MAX_SAVED} papers.")
+
+    if saved:
+        step.saved_papers.create(paper=paper, saved_at=at)
+    else:
+        step.saved_papers.filter(paper=paper).delete()
+    kind = Kind.SAVE if saved else Kind.UNSAVE
+    step.events.create(kind=kind, at=milliseconds(at), paper=paper, value=revision)
+    return True
 
 
 def _check_open(step: RunStep, now: datetime) -> None:

@@ -5,7 +5,8 @@ from django.utils import timezone
 from playwright.sync_api import Error, expect
 
 from studies.log.gaps import log_gaps
-from studies.models import Answer, Event
+from studies.models import Answer, Draft, Event, SavedPaper
+from studies.participant.entry import join_url
 from studies.runs import flow, oversight
 from tests.fixtures.browser import check_page
 from tests.fixtures.participants import Participant
@@ -21,6 +22,15 @@ PASTE = """(field) => {
     clipboardData.setData("text", "a private sentence");
     field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
 }"""
+
+KEPT = """[...Object.entries(localStorage), ...Object.entries(sessionStorage)]
+    .filter(([key, value]) => !(key.startsWith("htmx") && value === location.pathname))"""
+# Playwright's own interception misses the request that a page sends as it closes.
+CUT_OFF = """const send = fetch;
+window.fetch = (url, options) =>
+    document.cookie.includes("cut=") && url.endsWith("/sync/")
+        ? Promise.reject(new TypeError())
+        : send(url, options);"""
 
 
 @pytest.fixture
@@ -127,3 +137,61 @@ def test_time_running_out_keeps_the_half_typed_answer(page, short_study, researc
     step.refresh_from_db()
     assert step.timed_out
     assert step.answers.get(item="what").text == "It groups simil"
+
+
+def test_work_done_offline_outlasts_a_reload_and_the_deadline(page, short_study):
+    def run_out_of_time_and_reconnect():
+        page.goto("about:blank")
+        run.steps.filter(position=flow.step_at(run).position).update(deadline=timezone.now())
+        page.context.clear_cookies(name="cut")
+        page.goto(f"/run/{run.pk}/")
+
+    page.add_init_script(CUT_OFF)
+    participant = Participant(page).join(short_study).go_to("search")
+    participant.search("clustering")
+    run, button = participant.run, page.locator("[data-rank='1'] .save")
+    page.evaluate("document.cookie = 'cut=1; path=/'")
+    button.click()
+    page.get_by_label("Your notes").fill("Noted offline")
+    page.reload()
+    expect(button).to_have_attribute("aria-pressed", "true")
+    expect(page.locator("[data-saved-count]")).to_have_text("1")
+    paper = button.get_attribute("value")
+    assert not SavedPaper.objects.exists()
+
+    run_out_of_time_and_reconnect()
+    expect(page.locator(".run-paper")).to_have_attribute("data-paper", paper)
+    expect(page.get_by_text("Noted offline")).to_be_visible()
+    assert Event.objects.filter(kind="save").count() == 1
+
+    run.refresh_from_db()
+    page.evaluate("document.cookie = 'cut=1; path=/'")
+    page.get_by_label("What is clustering?").fill("Answered offline")
+    run_out_of_time_and_reconnect()
+    expect(page.locator("[data-completion-code]")).to_be_visible()
+    page.wait_for_function(f"() => {KEPT}.length === 0")
+    assert Answer.objects.get(item="what").text == "Answered offline"
+
+
+@pytest.mark.parametrize("way_out", ["code", "next participant"])
+def test_a_lab_computer_keeps_nothing_of_someone_who_leaves(page, short_study, way_out):
+    link = join_url(short_study, lab=True)
+    participant = Participant(page).join(short_study, link).go_to("search")
+    participant.search("private")
+    run, other_tab = participant.run, page.context.new_page()
+    other_tab.goto(page.url)
+    page.get_by_label("Your notes").fill("Private notes")
+    expect(other_tab.get_by_label("Your notes")).to_have_value("Private notes")
+    assert "q=private" in str(page.evaluate(KEPT))
+
+    if way_out == "code":
+        page.goto("/withdraw/")
+        page.get_by_label("Your withdrawal code").fill(run.withdrawal_code)
+        participant.press("Withdraw and erase my data")
+        expect(other_tab.get_by_role("heading", name="You have withdrawn")).to_be_visible()
+    else:
+        page.goto(link)
+        participant.press("Next participant")
+        other_tab.wait_for_url("about:blank")
+        assert Draft.objects.get().text == "Private notes"
+    page.wait_for_function(f"() => {KEPT}.length === 0")

@@ -96,20 +96,30 @@ function tick(button) {
 }
 
 function save(form, button) {
-  const paper = button.value;
-  const saved = form.id === "search-save";
-  const body = new URLSearchParams([...new FormData(form), ["paper", paper]]);
+  const change = { paper: button.value, saved: form.id === "search-save" };
+  // A host with a queue of its own takes the change by setting `delivery` to a promise.
+  const offer = { ...change, delivery: null };
+  announce("search:saving", offer);
+  if (offer.delivery) {
+    showSaved(change);
+    return enqueue(() => offer.delivery);
+  }
+
+  const body = new URLSearchParams([...new FormData(form), ["paper", change.paper]]);
   enqueue(async () => {
-    if (!(await request(form.action, { method: "POST", body }))) return;
-    const buttons = [...root().querySelectorAll(".save")].filter((each) => each.value === paper);
-    const count = root().querySelector("[data-saved-count]");
-    if (buttons[0]?.ariaPressed !== String(saved)) count.textContent -= saved ? -1 : 1;
-    for (const each of buttons) {
-      each.setAttribute("aria-pressed", saved);
-      each.setAttribute("form", saved ? "search-unsave" : "search-save");
-    }
-    announce("search:saved", { paper, saved });
+    if (await request(form.action, { method: "POST", body })) showSaved(change);
   });
+}
+
+function showSaved({ paper, saved }) {
+  const buttons = [...root().querySelectorAll(".save")].filter((each) => each.value === paper);
+  const count = root().querySelector("[data-saved-count]");
+  if (buttons[0]?.ariaPressed === String(!saved)) count.textContent -= saved ? -1 : 1;
+  for (const each of buttons) {
+    each.setAttribute("aria-pressed", saved);
+    each.setAttribute("form", saved ? "search-unsave" : "search-save");
+  }
+  announce("search:saved", { paper, saved });
 }
 
 function onSubmit(event) {
@@ -144,6 +154,7 @@ if (root()) {
   showTrail(root());
   document.addEventListener("submit", onSubmit);
   document.addEventListener("click", onClick);
+  document.addEventListener("search:kept", ({ detail }) => showSaved(detail));
 
   let search = location.search;
   document.addEventListener("search:shown", () => (search = location.search));

@@ -205,3 +205,11 @@ def catalogue(messages):
         45 + len(original),
     )
     return struct.pack("<11I", *header) + f"{original}\0{translated}\0".encode()
+
+
+def test_someone_who_has_finished_is_not_told_that_they_will_go_on(study):
+    visitor = Visitor().join(join_url(study))
+    run = visitor.run
+    assert "go on from where" in visitor.open(join_url(study)).text
+    visitor.submit(f"/run/{run.pk}/withdraw/")
+    assert "see your last page" in visitor.open(join_url(study)).text

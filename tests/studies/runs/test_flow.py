@@ -188,3 +188,46 @@ def test_granted_time_reopens_a_step_that_ran_out(study, researcher):
     assert advance(run, "answers", now=after(minutes=41)).deadline == after(minutes=45)
     with pytest.raises(UserError, match="too far"):
         oversight.grant_time(search, researcher, 60, after(minutes=42))
+
+
+def save(step, paper, saved, done_at, arrives_at=None):
+    change = {"paper": paper, "saved": saved, "revision": milliseconds(done_at)}
+    batch = Batch(position=step.position, stream="s", sent=0, saves=[change])
+    receive(step.run, batch, arrives_at or done_at)
+
+
+def test_queued_saves_count_once_if_they_were_made_in_time(study, sample_model):
+    step = at_step(study, "search")
+    ids = sample_model.index.open().ids
+    save(step, ids[0], True, after(minutes=1))
+    save(step, ids[0], False, after(minutes=2))
+    save(step, ids[0], True, after(minutes=1), arrives_at=after(minutes=3))
+    save(step, "no such paper", True, after(minutes=4))
+    flow.current_step(step.run, after(minutes=16))
+    save(step, ids[1], True, after(minutes=14), arrives_at=after(minutes=17))
+    save(step, ids[2], True, after(minutes=16), arrives_at=after(minutes=17))
+
+    assert [entry.paper for entry in step.saved_papers.all()] == [ids[1]]
+    logged = step.events.filter(kind__in=["save", "unsave"]).order_by("at")
+    assert [event.time for event in logged] == [after(minutes=m) for m in (1, 2, 14)]
+
+
+def test_an_answer_is_late_even_if_it_arrives_before_its_step_is_ended(study):
+    step = at_step(study, "answers")
+    type_in(step, first_question(step), "offline", after(minutes=4), arrives_at=after(minutes=9))
+    flow.current_step(step.run, after(minutes=9))
+    assert (first_answer(step).text, first_answer(step).late) == ("offline", True)
+
+
+def test_the_last_steps_offline_answer_arrives_after_the_run_is_completed(make_study):
+    steps = {"each": [{"kind": "search"}, {"kind": "answers", "minutes": 5}]}
+    tasks = template().as_data()["tasks"][:1]
+    study = make_study(design="between", tasks=tasks, steps=steps, primary=["grade"])
+    step = at_step(study, "answers")
+    flow.current_step(step.run, after(days=1))
+    assert step.run.status == "completed"
+
+    item = first_question(step)
+    type_in(step, item, "offline", after(minutes=3), arrives_at=after(days=1, seconds=1))
+    type_in(step, item, "second thoughts", after(minutes=4), arrives_at=after(days=2))
+    assert first_answer(step).text == "offline"

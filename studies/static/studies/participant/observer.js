@@ -3,7 +3,7 @@
 const RESULT = "[data-paper][data-rank]";
 const SHORTEST_VIEW_MS = 100;
 const SHORTEST_HOVER_MS = 300;
-const SCROLL_PAUSE_MS = 400;
+const PAUSE_MS = 400;
 const TYPING_INTERVAL_MS = 5_000;
 
 /** Starts observing. Returns `log`, for further events, and `leave`, which ends the stream. */
@@ -30,7 +30,7 @@ export function observe(record) {
     }
   }
 
-  log("enter", { value: innerWidth });
+  log("enter", windowSize());
   results.start();
   noteVisibility();
   document.addEventListener("visibilitychange", noteVisibility);
@@ -107,13 +107,10 @@ function watchWindow(log) {
   addEventListener("focus", () => log("focus"));
   addEventListener("blur", () => log("blur"));
 
-  let scrolling;
-  addEventListener("scroll", () => {
-    clearTimeout(scrolling);
-    scrolling = setTimeout(() => {
-      const reached = (scrollY + innerHeight) / document.documentElement.scrollHeight;
-      log("scroll", { page: pageId(), value: Math.max(0, Math.min(100, Math.round(100 * reached))) });
-    }, SCROLL_PAUSE_MS);
+  onPause("resize", () => log("resize", windowSize()));
+  onPause("scroll", () => {
+    const reached = (scrollY + innerHeight) / document.documentElement.scrollHeight;
+    log("scroll", { page: pageId(), value: Math.max(0, Math.min(100, Math.round(100 * reached))) });
   });
 
   let typedAt = -Infinity;
@@ -125,6 +122,18 @@ function watchWindow(log) {
   document.addEventListener("paste", ({ target, clipboardData }) => {
     log("paste", { text: fieldName(target), value: [...clipboardData.getData("text")].length });
   });
+}
+
+function onPause(type, callback) {
+  let timer;
+  addEventListener(type, () => {
+    clearTimeout(timer);
+    timer = setTimeout(callback, PAUSE_MS);
+  });
+}
+
+function windowSize() {
+  return { value: innerWidth, text: `${innerWidth}x${innerHeight}` };
 }
 
 function watchUnfolding(log) {

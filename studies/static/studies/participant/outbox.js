@@ -1,8 +1,9 @@
-// Events and drafts wait here, across reloads, until the server has acknowledged them.
+// Events, drafts and saves wait here, across reloads, until the server has acknowledged them.
 // Any tab may send any entry, and more than once: the server keeps each once.
 
 const BATCH_EVENTS = 200;
 const BATCH_DRAFTS = 8;
+const BATCH_SAVES = 25;
 const KEEPALIVE_CHARACTERS = 15_000;
 const PATIENCE_MS = 15_000;
 const RETRY_MS = 1_500;
@@ -30,6 +31,20 @@ export class Outbox extends EventTarget {
 
   addDraft(position, draft) {
     this.#storage.set(`draft:${position}:${draft.item}`, { position, draft });
+  }
+
+  addSave(position, save) {
+    this.#storage.set(`save:${save.revision}:${save.paper}`, { position, save });
+  }
+
+  /** The saves of a step that the server has yet to acknowledge, oldest first. */
+  savesOf(position) {
+    return this.#saves().flatMap(([, entry]) => (entry.position === position ? [entry.save] : []));
+  }
+
+  /** Whether a draft or a save of an earlier step is still waiting. */
+  isBehind(position) {
+    return [...this.#drafts(), ...this.#saves()].some(([, entry]) => entry.position < position);
   }
 
   get isEmpty() {
@@ -68,10 +83,19 @@ export class Outbox extends EventTarget {
     return true;
   }
 
+  #drafts() {
+    return this.#storage.entries("draft:").filter(([, entry]) => !entry.sent);
+  }
+
+  #saves() {
+    return this.#storage.entries("save:").sort(([, a], [, b]) => a.save.revision - b.save.revision);
+  }
+
   #nextBatch() {
-    const drafts = this.#storage.entries("draft:").filter(([, entry]) => !entry.sent);
+    const drafts = this.#drafts();
+    const saves = this.#saves();
     const events = this.#storage.entries("event:");
-    const first = (drafts[0] ?? events[0])?.[1];
+    const first = (drafts[0] ?? saves[0] ?? events[0])?.[1];
     if (!first) return null;
 
     const { position } = first;
@@ -80,6 +104,7 @@ export class Outbox extends EventTarget {
       position,
       stream,
       drafts: drafts.filter(([, entry]) => entry.position === position).slice(0, BATCH_DRAFTS),
+      saves: saves.filter(([, entry]) => entry.position === position).slice(0, BATCH_SAVES),
       events: events
         .filter(([, entry]) => entry.stream === stream && entry.position === position)
         .sort(([, a], [, b]) => a.event.number - b.event.number)
@@ -87,7 +112,7 @@ export class Outbox extends EventTarget {
     };
   }
 
-  async #send({ position, stream, drafts, events }) {
+  async #send({ position, stream, drafts, saves, events }) {
     const body = JSON.stringify(
       {
         position,
@@ -95,6 +120,7 @@ export class Outbox extends EventTarget {
         sent: Date.now(),
         events: events.map(([, entry]) => entry.event),
         drafts: drafts.map(([, entry]) => entry.draft),
+        saves: saves.map(([, entry]) => entry.save),
       },
       (_, value) => value?.toWellFormed?.() ?? value,
     );
@@ -106,7 +132,7 @@ export class Outbox extends EventTarget {
     });
 
     if (status === 200 || MALFORMED.includes(status)) {
-      for (const [key] of events) this.#storage.remove(key);
+      for (const [key] of [...events, ...saves]) this.#storage.remove(key);
       for (const [key, entry] of drafts) {
         const isLatest = this.#storage.get(key)?.draft.revision === entry.draft.revision;
         if (isLatest) this.#storage.set(key, { ...entry, sent: true });

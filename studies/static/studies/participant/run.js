@@ -3,6 +3,7 @@
 import { forgetSentDrafts, keepDrafts } from "./drafts.js";
 import { observe } from "./observer.js";
 import { Outbox } from "./outbox.js";
+import { keepSaves } from "./saves.js";
 import { RunStorage } from "./storage.js";
 import { showTimeLeft } from "./timer.js";
 
@@ -101,9 +102,17 @@ addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 // When one tab moves on, the others follow.
 storage.watch("shown", () => step && outbox.poll());
 storage.set("shown", { position: step?.position, waiting: step?.waiting });
+// The computer has gone to a lab's next participant, who must not find this tab.
+storage.watch("released", () => {
+  storage.forget();
+  location.replace("about:blank");
+});
 
 forgetSentDrafts(storage, step?.position);
 if (form) keepDrafts({ form, position: step.position, revisions, storage, outbox, serverNow });
+if (form) keepSaves({ position: step.position, outbox, serverNow });
 if (!form) outbox.flush();
+// Notes and saves that were held up belong on this page.
+if (step && outbox.isBehind(step.position)) outbox.drain().then(() => location.replace(runUrl));
 setInterval(keepInTouch, SEND_EVERY_MS);
 keepTime();

@@ -2,10 +2,13 @@
 // never overwrite each other. Where storage is refused or full, entries last as long as the page.
 
 export class RunStorage {
+  #scope;
   #prefix;
+  #isForgotten = false;
   #overflow = new Map();
 
   constructor(scope) {
+    this.#scope = scope;
     this.#prefix = `berrypick:run:${scope}:`;
   }
 
@@ -14,6 +17,7 @@ export class RunStorage {
   }
 
   set(key, value) {
+    if (this.#isForgotten) return;
     try {
       localStorage.setItem(this.#prefix + key, JSON.stringify(value));
       this.#overflow.delete(key);
@@ -25,6 +29,16 @@ export class RunStorage {
   remove(key) {
     this.#overflow.delete(key);
     attempt(() => localStorage.removeItem(this.#prefix + key));
+  }
+
+  /** Removes all that is kept about the run, this tab's search trails too, and takes no more. */
+  forget() {
+    this.#isForgotten = true;
+    for (const [key] of this.entries("")) this.remove(key);
+    attempt(() => {
+      const trails = Object.keys(sessionStorage).filter((key) => key.includes(this.#scope));
+      trails.forEach((key) => sessionStorage.removeItem(key));
+    });
   }
 
   /** The [key, value] pairs whose key starts with `kind`. */
