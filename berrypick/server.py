@@ -16,6 +16,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+from berrypick.turnstile import Turnstile
 from jobs.errors import UserError
 from jobs.periodic import repeat_in_background
 from jobs.queue import recover
@@ -31,7 +32,7 @@ from studies.systems import system_of
 
 logger = logging.getLogger(__name__)
 
-THREADS = 8
+THREADS = 16
 # A browser holds up to six connections open, whether it is using them or not.
 CONNECTIONS = 4000
 
@@ -61,7 +62,7 @@ def serve(listener: socket.socket, announce: Callable[[str], None]) -> None:
     _warm_up()
     _allow_many_connections()
     server = waitress.create_server(
-        get_wsgi_application(),
+        Turnstile(get_wsgi_application()),
         sockets=[listener],
         threads=THREADS,
         connection_limit=CONNECTIONS if sys.platform != "win32" else 500,
