@@ -11,6 +11,7 @@ _AFFILIATION = re.compile(r"\([^()]*\)|\S*@\S*")
 _DOTTED_INITIALS = re.compile(r"(?:-?[^\W\d_]\.)+[^\W\d_]?")
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~\u2010-\u2015\u2018\u2019]")
 _GIVEN_SEPARATORS = re.compile(r"[.\-\u2010-\u2015]")
+_GROUP = re.compile("collaboration|consortium|team|group|project|labs?|research", re.IGNORECASE)
 
 # Family names that their bearers often write in capitals, where they would pass for initials.
 _SHORT_NAMES = re.compile(
@@ -83,13 +84,15 @@ def _reading_order(written: str) -> tuple[list[str], str]:
     family, comma, given = text.partition(",")
     if comma:
         return given.replace(",", " ").split() + family.split(), suffix
-    return _initials_first(re.sub(r"\.(?=[^\W\d_]{2})", ". ", text).split()), suffix
+    return _family_last(re.sub(r"\.(?=[^\W\d_]{2})", ". ", text).split()), suffix
 
 
-def _initials_first(words: list[str]) -> list[str]:
-    """Turn Scopus's "Müller J.K." and PubMed's "Müller JK" round."""
+def _family_last(words: list[str]) -> list[str]:
+    """Turn Scopus's "Müller J.K.", PubMed's "Müller JK" and "WANG Wei" round."""
     if not words or _DOTTED_INITIALS.fullmatch(words[0]):
         return words
+    if _is_family_in_capitals(words):
+        return [*words[1:], words[0]]
     cut = len(words)
     while cut > 1 and (
         _DOTTED_INITIALS.fullmatch(words[cut - 1])
@@ -97,6 +100,13 @@ def _initials_first(words: list[str]) -> list[str]:
     ):
         cut -= 1
     return words[cut:] + words[:cut]
+
+
+def _is_family_in_capitals(words: list[str]) -> bool:
+    """As in "WANG Wei" and "DUPONT Jean-Marc", but not "ATLAS Collaboration"."""
+    first, *rest = words
+    is_name = first.isalpha() and first.isupper() and not _is_bare_initials(first)
+    return is_name and len(rest) == 1 and not rest[0].isupper() and not _GROUP.fullmatch(rest[0])
 
 
 def _is_bare_initials(word: str) -> bool:

@@ -50,18 +50,22 @@ def _normalizer(language: str, normalization: Normalization) -> Callable[[str], 
 
 
 def _import_porter() -> ModuleType:
-    """Import the one module without running NLTK's ``__init__``.
+    """Import ``nltk.stem.porter`` without the rest of NLTK.
 
-    That loads all of NLTK and SciPy's statistics, and a misspelt query would wait seconds for it.
+    A query needs the stemmer for any word that the collection lacks. A plain import would first
+    run ``nltk/__init__.py``, which loads all of NLTK and SciPy's statistics and takes seconds.
+    So the two parent packages are stood in for by empty ones, and afterwards ``sys.modules`` is
+    put back as it was: a later ``import nltk`` gets the real thing. No thread can meet the empty
+    packages, as long as NLTK is imported only in this file, under ``_IMPORTING``.
     """
-    if "nltk" in sys.modules:
-        return import_module("nltk.stem.porter")
-    try:
-        for package in ("nltk", "nltk.stem"):
-            if spec := find_spec(package):
-                sys.modules[package] = module_from_spec(spec)
-        return import_module("nltk.stem.porter")
-    finally:
-        for name in list(sys.modules):
-            if name.partition(".")[0] == "nltk":
-                del sys.modules[name]
+    if "nltk" not in sys.modules:
+        try:
+            for package in ("nltk", "nltk.stem"):
+                if spec := find_spec(package):
+                    sys.modules[package] = module_from_spec(spec)
+            return import_module("nltk.stem.porter")
+        finally:
+            for name in list(sys.modules):
+                if name.partition(".")[0] == "nltk":
+                    del sys.modules[name]
+    return import_module("nltk.stem.porter")

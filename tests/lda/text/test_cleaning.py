@@ -95,6 +95,11 @@ def test_subject_words_are_on_no_built_in_list():
     assert not listed & {normalize(word) for word in subjects.split()}
 
 
+def test_no_filler_word_takes_a_subject_with_its_stem():
+    subjects = "severe severity current named lateral base consequences"
+    assert not set(map(normalize, filler_words("english"))) & set(map(normalize, subjects.split()))
+
+
 def test_the_tailored_list_takes_both_ends():
     stopped = tailored_stop_list(np.array([1, 2, 50, 51]), 100, min_papers=2, max_share=0.5)
     assert stopped.tolist() == [True, False, False, True]
