@@ -18,7 +18,9 @@ def add_vocabulary_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--stop-words", metavar="WORDS", help='also drop these: "data,model"')
     group.add_argument(
-        "--keep-words", metavar="WORDS", help='never drop these (default: "algorithm,network")'
+        "--keep-words",
+        metavar="WORDS",
+        help='keep these despite the limits (default: "algorithm,network")',
     )
 
 

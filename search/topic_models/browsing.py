@@ -126,6 +126,15 @@ def describe_areas(record: TopicModel, n: int = 6) -> list[list[Entry]]:
     return [_largest_shares(shares, labels)[:n] for shares in areas]
 
 
+def emptiness_warning(record: TopicModel) -> str:
+    if empty := record.open().n_empty_topics:
+        return (
+            f"These papers have too little text for {record.n_topics:,} topics: {empty:,} stayed "
+            "empty, and their words mean nothing. Train with fewer topics, or add papers."
+        )
+    return ""
+
+
 def plain_title(paper: Paper) -> str:
     return typeset(paper.title).plain or paper.id
 

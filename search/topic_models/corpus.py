@@ -6,14 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from lda.text.stop_words import filler_words, tailored_stop_list
+from lda.text.stop_words import filler_words, is_noise, tailored_stop_list
 from search.index.reader import Index
 from search.index.vocabulary import UNKNOWN, Vocabulary
 from search.store import Array
 from search.topic_models.held_out import held_out_papers
 from search.topic_models.settings import TrainingSettings
-
-_LONGEST_WORD = 50
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,12 @@ class Corpus:
             min_papers=settings.min_papers or 1,
             max_share=settings.max_share or 1,
         )
-        wanted[[term for term in np.flatnonzero(wanted) if _is_symbol(vocabulary, term)]] = False
+        display = vocabulary.display
+        wanted[[term for term in np.flatnonzero(wanted) if is_noise(display[term])]] = False
         wanted[_terms_of(vocabulary, filler_words(vocabulary.language))] = False
-        wanted[_terms_of(vocabulary, settings.stop_words)] = False
         wanted[_terms_of(vocabulary, settings.keep_words)] = True
+        # Last, or stopping a word of the default keep list would silently do nothing.
+        wanted[_terms_of(vocabulary, settings.stop_words)] = False
         terms = np.flatnonzero(wanted & (paper_counts > 0)).astype(np.int32)
         return cls(index, training, held_out, terms)
 
@@ -66,11 +66,6 @@ def authorship(index: Index) -> sparse.csr_matrix:
         (len(index), len(index.authors)),
         copy=True,
     )
-
-
-def _is_symbol(vocabulary: Vocabulary, term: np.integer) -> bool:
-    word = vocabulary.display[term]
-    return not 2 <= len(word) <= _LONGEST_WORD or word.isnumeric()
 
 
 def _terms_of(vocabulary: Vocabulary, words: Iterable[str]) -> list[int]:

@@ -64,7 +64,7 @@ class TrainingForm(forms.Form):
         label="Keep list",
         required=False,
         widget=_WORD_LIST,
-        help_text="Kept, whatever the limits and stop lists say.",
+        help_text="Kept despite the limits and the built-in list, unless your stop list has them.",
     )
 
     def __init__(self, data: Any, settings: TrainingSettings, n_papers: int, **initial: str):

@@ -30,6 +30,7 @@ def plot_word_counts(words: WordCounts) -> bytes:
     most_papers = (words.settings.max_share or 1) * len(words.corpus.training)
     axes.axvline(words.settings.min_papers or 1, color=_GREY, linestyle="--", label="limits")
     axes.axvline(most_papers, color=_GREY, linestyle="--")
+    axes.update_datalim([(1, 1), (10, 10)])  # A logarithmic axis needs a range, even with no words.
     axes.set(xscale="log", yscale="log", xlabel="Papers with the word", ylabel="Uses of the word")
     _plain_numbers(axes.xaxis)
     _plain_numbers(axes.yaxis)

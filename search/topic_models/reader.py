@@ -45,6 +45,11 @@ class Model:
 
         self._folder = folder
 
+    @property
+    def n_empty_topics(self) -> int:
+        """Topics with less than one of the training words. Their keywords mean nothing."""
+        return int(np.count_nonzero(self.shares * self.word_counts.sum() < 1))
+
     def diagnostic(self, name: str) -> Array:
         """An array for judging the model, which searching never opens.
 

@@ -3,10 +3,13 @@ import time
 from argparse import ArgumentParser
 from typing import Any
 
+from django.template.defaultfilters import pluralize
+
 from jobs import command
 from search.collections.catalogue import find_collection
 from search.models import TopicModel
 from search.topic_models.arguments import add_vocabulary_arguments, vocabulary_choices
+from search.topic_models.browsing import emptiness_warning
 from search.topic_models.settings import PRESETS, TrainingSettings
 from search.topic_models.training import train
 
@@ -46,6 +49,8 @@ class Command(command.Command):
             results.append(record.summary() | {"seconds": round(time.monotonic() - began, 1)})
             if not options["json"]:
                 self.stdout.write(_describe(record, results[-1]["seconds"]))
+            if warning := emptiness_warning(record):
+                self.stderr.write(warning)
 
         name = shlex.quote(collection.name)
         if options["json"]:
@@ -58,7 +63,8 @@ class Command(command.Command):
 
 def _describe(record: TopicModel, seconds: float) -> str:
     fit = "" if record.perplexity is None else f", held-out perplexity {record.perplexity:,.0f}"
+    size = record.index.size
     return (
-        f"{record}, from {record.index.size:,} papers in {seconds:g} s. "
+        f"{record}, from {size:,} paper{pluralize(size)} in {seconds:g} s. "
         f"Mean coherence {record.coherence:.3f}{fit}."
     )

@@ -20,7 +20,7 @@ from jobs.errors import UserError
 from search.models import TopicModel
 from search.topic_models import records
 from search.topic_models.arguments import training_command
-from search.topic_models.browsing import describe_areas, summarise_topics
+from search.topic_models.browsing import describe_areas, emptiness_warning, summarise_topics
 
 _EXTREMES = 5
 
@@ -32,8 +32,12 @@ def get_model(pk: int) -> TopicModel:
 def render_tab(
     request: HttpRequest, record: TopicModel, template: str, **context: Any
 ) -> HttpResponse:
-    in_use = records.latest_model(record.collection) == record
-    context |= {"record": record, "collection": record.collection, "in_use": in_use}
+    context |= {
+        "record": record,
+        "collection": record.collection,
+        "in_use": records.latest_model(record.collection) == record,
+        "warning": emptiness_warning(record),
+    }
     return render(request, f"search/topic_models/{template}.html", context)
 
 

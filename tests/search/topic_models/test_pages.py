@@ -119,3 +119,9 @@ def test_a_model_that_a_study_uses_cannot_be_deleted(study, sample_model, resear
     page = researcher_client.post(reverse("model-delete", args=[sample_model.pk]), follow=True)
     assert "A study uses this model" in page.text
     assert TopicModel.objects.get() == sample_model
+
+
+def test_the_training_page_of_a_collection_without_words(collection_of, researcher_client):
+    collection = collection_of([{"title": "To be or not to be"}])
+    page = researcher_client.get(reverse("model-train", args=[collection.pk]))
+    assert "would keep 0 of 0 words" in page.text

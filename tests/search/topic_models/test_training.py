@@ -9,6 +9,7 @@ from jobs.errors import UserError
 from search.index.records import current_index
 from search.models import TopicModel
 from search.topic_models import writer
+from search.topic_models.browsing import emptiness_warning
 from search.topic_models.housekeeping import tidy
 from search.topic_models.records import latest_model
 from search.topic_models.settings import TrainingSettings
@@ -65,8 +66,25 @@ def test_lists_and_limits_shape_the_model_but_not_the_index(planted):
     edited = train(planted, TrainingSettings(topics=3, sweeps=5, **lists))
 
     assert words_of(plain) == subjects
-    assert words_of(edited) == subjects - {"galaxy"} | {"everywhere", "propose"}
+    assert words_of(edited) == subjects - {"galaxy", "violin"} | {"everywhere", "propose"}
     assert edited.index == plain.index
+
+
+def test_a_word_of_the_default_keep_list_can_be_stopped(collection_of):
+    collection = collection_of([{"title": "Networks of comets"}])
+    assert words_of(train(collection, TrainingSettings(stop_words="network"))) == {"comets"}
+
+
+def test_chinese_and_japanese_grammar_stays_out_of_topics(collection_of):
+    collection = collection_of([{"title": "网络的训练"}, {"title": "情報を検索する"}])
+    assert words_of(train(collection)) == {"网络", "训练", "情報", "検索"}
+
+
+def test_topics_that_stay_empty_are_reported(planted):
+    assert emptiness_warning(train(planted, QUICK)) == ""
+    assert "too little text for 200 topics" in emptiness_warning(
+        train(planted, TrainingSettings(topics=200, sweeps=100))
+    )
 
 
 @pytest.mark.parametrize("kind", TopicModel.Kind.values)
