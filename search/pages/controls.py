@@ -19,11 +19,12 @@ class Links:
 
     def __init__(self, state: SearchState) -> None:
         self.state = state
-        self.search = state.but(view="results", item="", page=1, expanded=(), held=None)
+        search = state.but(view="results", item="", page=1, expanded=(), held=None)
         # From a paper, the way back leads to the very page of results that it was opened from.
         keeps_place = state.view in ("results", "paper")
-        self.place = state.but(view="results", item="") if keeps_place else self.search
-        self._search, self._place = _prefix(self.search), _prefix(self.place)
+        place = state.but(view="results", item="") if keeps_place else search
+        self._search = _prefix(search)
+        self._place = self._search if place == search else _prefix(place)
 
     @property
     def results(self) -> SafeString:
@@ -58,25 +59,25 @@ class Buttons:
         self.kinds = settings.tick_kinds
         # Before any search there is nothing to want less of.
         self.takes_less = settings.takes_less and page.view != "start"
-        self.ticks = set(page.state.ticks)
+        self.marks = {(tick.kind, tick.value): tick.more for tick in page.state.ticks}
         self.saved = set(frame.saved)
         self.can_save = bool(frame.save_url) or frame.replay
 
         self.more = _("Tick") if settings.kind == "topics-classic" else _("More like this")
         self.less = _("Less like this")
-        self.save_text = _("Save")
+        self._more, self._less, self._save = map(escape, (self.more, self.less, _("Save")))
 
     def tick(self, kind: TickKind, value: str, name: str, compact: bool = False) -> SafeString:
         """The buttons that mark a thing: with their words, or `compact` as signs alone."""
         if kind not in self.kinds:
             return NOTHING
-        more, less = ("", "") if compact else (self.more, self.less)
-        return self._pair(Tick(kind, value), name, more, less)
+        more, less = ("", "") if compact else (self._more, self._less)
+        return self._pair(kind, value, name, more, less)
 
     def keyword(self, word: str) -> SafeString:
         if "keyword" not in self.kinds:
             return SafeString(f'<span class="word">{escape(word)}</span>')
-        pair = self._pair(Tick("keyword", word), word, word, "")
+        pair = self._pair("keyword", word, word, escape(word), "")
         return SafeString(f'<span class="word">{pair}</span>')
 
     def save(self, paper: str, name: str) -> SafeString:
@@ -87,21 +88,23 @@ class Buttons:
         return SafeString(
             f'<button class="mark save" form="{form}" name="paper" value="{escape(paper)}" '
             f'aria-pressed="{str(is_saved).lower()}" '
-            f'aria-label="{escape(f"{self.save_text}: {name}")}">{escape(self.save_text)}</button>'
+            f'aria-label="{self._save}: {escape(name)}">{self._save}</button>'
         )
 
-    def _pair(self, tick: Tick, name: str, more: str, less: str) -> SafeString:
-        html = self._button(tick, "more", self.more, name, more)
+    def _pair(self, kind: TickKind, value: str, name: str, more: str, less: str) -> SafeString:
+        """`more` and `less` are what the buttons show, as HTML."""
+        code, name = escape(Tick(kind, value).code), escape(name)
+        mark = self.marks.get((kind, value))
+        html = _button("more", code, mark is True, self._more, name, more)
         if self.takes_less:
-            html += self._button(Tick(tick.kind, tick.value, False), "less", self.less, name, less)
+            html += _button("less", f"-{code}", mark is False, self._less, name, less)
         return SafeString(html)
 
-    def _button(self, tick: Tick, css: str, action: str, name: str, text: str) -> str:
-        field, pressed = ("untick", "true") if tick in self.ticks else ("tick", "false")
-        label = escape(f"{action}: {name}")
-        hint = "" if text == action else f' title="{label}"'
-        return (
-            f'<button class="mark {css}" form="search-state" name="{field}" '
-            f'value="{escape(tick.code)}" aria-pressed="{pressed}" aria-label="{label}"{hint}>'
-            f"{escape(text)}</button>"
-        )
+
+def _button(css: str, code: str, is_pressed: bool, action: str, name: str, text: str) -> str:
+    field, pressed = ("untick", "true") if is_pressed else ("tick", "false")
+    hint = "" if text == action else f' title="{action}: {name}"'
+    return (
+        f'<button class="mark {css}" form="search-state" name="{field}" value="{code}" '
+        f'aria-pressed="{pressed}" aria-label="{action}: {name}"{hint}>{text}</button>'
+    )

@@ -24,7 +24,7 @@ class Vectors:
         """A row of length one for each paper, so that a long abstract weighs no more."""
         places, rows = gather(index.vector_terms, docs)
         terms = index.vector_terms.values[places].astype(np.intp)
-        frequencies = 1 + np.log(index.vector_counts[places], dtype=np.float32)
+        frequencies = 1 + np.log(index.vector_counts[places].astype(np.float32))
         weights = frequencies * index.vocabulary.idf[terms]
         lengths = np.sqrt(np.bincount(rows, weights * weights, len(docs)))
         return cls(len(docs), rows, terms, weights / lengths.astype(np.float32)[rows])

@@ -7,10 +7,11 @@ import numpy as np
 from search.index.reader import Field, Index
 from search.ranking.matching import SATURATION, Match
 from search.ranking.recipe import Recipe
-from search.ranking.scores import best, gather, scaled
-from search.store import Array, Lists
+from search.ranking.scores import NO_DOCS, best, scaled
+from search.store import Array
 
 _READ_FOR_PAIRS = 200
+_STOP, _ASKED = 1, 2
 
 
 def word_scores(match: Match, recipe: Recipe) -> Array:
@@ -48,24 +49,24 @@ def _pair_scores(
 ) -> Array:
     """Score the query's neighbouring words where they are neighbours in a paper too, stop words
     aside (after Metzler and Croft 2005)."""
-    whole_papers = Lists(index.tokens.values, index.tokens.offsets[:: len(Field)])
-    places, owners = gather(whole_papers, docs)
-    tokens = index.tokens.values[places]
+    bounds = index.tokens.offsets[len(Field) * np.stack([docs, docs + 1])]
+    texts = [index.tokens.values[start:stop] for start, stop in bounds.T.tolist()]
+    tokens = np.concatenate([NO_DOCS, *texts])
 
     # The extra last entry is where the boundary between fields, -1, lands.
-    n_terms = len(index.vocabulary) + 1
-    kept = np.flatnonzero(~np.append(index.vocabulary.is_stop, False)[tokens])
-    tokens, owners = tokens[kept], owners[kept]
-    in_query = np.zeros(n_terms, bool)
-    in_query[list(worth)] = True
-    is_asked = in_query[tokens]
-    starts = np.flatnonzero(is_asked[:-1] & is_asked[1:])
-    found = tokens[starts].astype(np.int64) * n_terms + tokens[starts + 1]
+    roles = np.append(index.vocabulary.is_stop, False).view(np.uint8)
+    roles[list(worth)] = _ASKED
+    in_text = roles[tokens]
+    (kept,) = (in_text != _STOP).nonzero()
+    is_asked = in_text[kept] == _ASKED
+    (starts,) = (is_asked[:-1] & is_asked[1:]).nonzero()
+    found = tokens[kept[starts]] * len(roles) + tokens[kept[starts + 1]]
+    owners = np.cumsum(bounds[1] - bounds[0]).searchsorted(kept[starts], "right")
 
     scores = np.zeros(len(docs))
     present = set(found.tolist())
     for first, second in sorted(pairs):
-        if (code := first * n_terms + second) in present:
-            counts = np.bincount(owners[starts[found == code]], minlength=len(docs))
+        if (code := first * len(roles) + second) in present:
+            counts = np.bincount(owners[found == code], minlength=len(docs))
             scores += (worth[first] + worth[second]) / 2 * counts / (counts + SATURATION)
     return scores

@@ -72,7 +72,7 @@ class Outline:
         strength[[int(t.value) for t in ticks if t.kind == "topic" and not t.more]] = 0
         topics = best(strength, self.system.settings.topics_shown).tolist()
 
-        unused = ~np.isin(self.blend.pool, without)
+        unused = (self.blend.pool[:, None] != without).all(axis=1)
         return tuple(
             TopicGroup(
                 topic=topic,

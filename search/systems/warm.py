@@ -3,6 +3,7 @@
 import mmap
 from pathlib import Path
 
+import numpy as np
 from django.http import HttpRequest
 
 from search.pages.build import build_page
@@ -19,6 +20,7 @@ def warm(system: System) -> None:
     index = system.index
     for folder in [index.path, *([system.model.path] if system.model else [])]:
         _read_ahead(folder)
+    _keep_freed_memory()
     for name in TEMPLATES.list_templates():
         TEMPLATES.get_template(name)
     mathml(r"\frac{a}{b}")
@@ -36,6 +38,14 @@ def warm(system: System) -> None:
 
     for each in states:
         render_page(HttpRequest(), system, build_page(system, each), Frame())
+
+
+def _keep_freed_memory() -> None:
+    """Once it has freed a block this large, glibc stops handing smaller ones back to the system.
+
+    Otherwise every search takes hundreds of page faults to get its arrays of scores again.
+    """
+    np.empty(8 << 20, np.uint8)
 
 
 def _read_ahead(folder: Path) -> None:

@@ -3,12 +3,15 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import pytest
 from scipy.stats import entropy
 
 from search.pages import authors as author_pages
 from search.pages.build import build_page
 from search.pages.topic_map import layout
 from tests.fixtures.systems import ids, parsed
+
+pytestmark = pytest.mark.django_db  # The sample is trained through the database.
 
 AUTHOR = "etxeberri-joaquin"
 PAPERS = [

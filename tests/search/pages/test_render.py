@@ -11,6 +11,8 @@ from search.systems.settings import BUILT_IN_KINDS
 from search.systems.warm import warm
 from tests.fixtures.systems import parsed, rendered
 
+pytestmark = pytest.mark.django_db  # The sample is trained through the database.
+
 TICKS = "tick=p:sample-clustering-01&tick=-w:graph&tick=t:3&tick=a:etxeberri-joaquin"
 ADDRESSES = [
     "",

@@ -1,8 +1,14 @@
 import numpy as np
 import pytest
 
+from search.ranking.matching import Match
+from search.ranking.recipe import Recipe
 from search.ranking.scores import best
 from search.ranking.vectors import Vectors
+from search.ranking.words import word_scores
+from search.state import SearchState
+
+pytestmark = pytest.mark.django_db  # The sample is trained through the database.
 
 
 @pytest.mark.parametrize("size", [0, 7, 500, 10_000])
@@ -29,3 +35,13 @@ def test_cosines_agree_with_dense_arithmetic(on_sample):
     direction = dense[0] + 3 * dense[1]
     expected = dense @ direction / np.linalg.norm(direction)
     np.testing.assert_allclose(vectors.similarity(centroid), expected, atol=1e-5)
+
+
+def test_neighbouring_query_words_score_where_they_are_neighbours_in_a_paper(on_shelf):
+    def gain(query):
+        match = Match(on_shelf("keyword").index, SearchState(query))
+        plain, paired = (word_scores(match, Recipe(adjacency=weight)) for weight in (0, 1))
+        return (paired[0] / paired[1]) / (plain[0] / plain[1])
+
+    assert gain("neural networks") > 1.2  # "Deep neural networks"
+    assert gain("networks neural") < 0.9  # "Networks of neural cells"

@@ -1,9 +1,12 @@
 import math
 
 import numpy as np
+import pytest
 
 from search.pages.build import build_page
 from tests.fixtures.systems import ids
+
+pytestmark = pytest.mark.django_db  # The sample is trained through the database.
 
 
 def likeliest(system, text):

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from search.pages.build import build_page
 from tests.fixtures.systems import SHELF, ids, parsed
 
+pytestmark = pytest.mark.django_db  # The sample is trained through the database.
+
 NUMBER = {paper.id: number for number, paper in enumerate(SHELF, 1)}
 
 

@@ -9,6 +9,8 @@ from search.ranking.recipe import Recipe
 from search.state import SearchState, Tick
 from tests.fixtures.systems import ids, parsed
 
+pytestmark = pytest.mark.django_db  # The sample is trained through the database.
+
 INTRODUCTION = "sample-clustering-01"
 
 
