@@ -1,6 +1,6 @@
 """What each part of the `topics` ranking contributes, the topic model above all.
 
-    python benchmarks/ranking_ablation.py FOLDER
+    python -m benchmarks.ranking_ablation FOLDER
 
 FOLDER holds one folder for each judged collection, with docs.jsonl, queries.tsv and qrels.txt.
 "Query" is nDCG@10 for the query alone. "Ticks" is nDCG@10 over the papers not yet seen, after
@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from prepared import add_home_argument, set_up, trained
+from benchmarks.prepared import add_home_argument, set_up, trained
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("folder", type=Path)

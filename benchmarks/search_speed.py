@@ -1,9 +1,9 @@
 """Ranking against tantivy, the cost of whole pages, and the first search after start-up.
 
-    python benchmarks/search_speed.py CORPUS.jsonl.xz
+    python -m benchmarks.search_speed CORPUS.jsonl.xz
 
 Times are the process's CPU time. Queries are runs of one to five words from random titles, and
-each is used once, so that no cache answers. (A script called search.py would hide the package.)
+each is used once, so that no cache answers.
 """
 
 import argparse
@@ -15,7 +15,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from prepared import add_home_argument, set_up, trained
+from benchmarks.prepared import add_home_argument, set_up, trained
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("corpus", type=Path)
