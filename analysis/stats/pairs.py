@@ -134,5 +134,7 @@ def _notes(
                 "because their order is unknown, or nobody had the same tasks and periods with "
                 "the other system."
             )
-        if effect.ci is None:
+        if effect.ci is None and effect.test == "adjusted-ranks":
+            yield "Too few of the sequences have participants for a 95% interval."
+        elif effect.ci is None:
             yield "There are too few participants for a 95% interval."

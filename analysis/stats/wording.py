@@ -155,6 +155,8 @@ def _difference(comparison: Comparison, evidence: str) -> str:
 
 
 def _what_remains(comparison: Comparison) -> str:
+    if comparison.ci is None and comparison.test == "adjusted-ranks":
+        return "too few of the sequences have participants to put limits on the difference"
     if comparison.ci is None:
         return "there are too few participants to put limits on the difference"
     if _is_point(comparison):

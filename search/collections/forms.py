@@ -18,6 +18,7 @@ from search.readers.records import ReadOptions
 NO_COLUMN = "(none)"
 ENCODINGS = [
     ("", "Unicode or Western (Windows-1252)"),
+    ("cp1252", "Western (Windows-1252)"),
     ("cp1250", "Central European (Windows-1250)"),
     ("cp1251", "Cyrillic (Windows-1251)"),
     ("cp1253", "Greek (Windows-1253)"),
@@ -75,8 +76,7 @@ class UploadForm(NamedForm):
         "arXiv work as they are.",
     )
     language = forms.ChoiceField(
-        choices=[("", "Unchanged (English if new)")]
-        + [(name, name.title()) for name in LANGUAGES],
+        choices=[("", "Unchanged (English if new)")] + [(name, name.title()) for name in LANGUAGES],
         required=False,
         help_text="Decides stemming and stop words. Papers in any language are found by keyword.",
     )

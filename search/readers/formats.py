@@ -48,7 +48,7 @@ SIGNS = {
     r"^[ \t]*@\s*[A-Za-z][A-Za-z ]*[{(]": Format("BibTeX", _read_bibtex),
     r"^[ \t]*(TY|ty)\s{1,3}[-–—]": Format("RIS", tagged.read_ris),
     r"^(FN .*\nVR |PT [A-Z]\n)": Format("Web of Science text", tagged.read_web_of_science),
-    r"^PMID- \d": Format("PubMed", tagged.read_pubmed),
+    r"^PMID[-–—]\s\d": Format("PubMed", tagged.read_pubmed),
     r"(?i)^(.{0,2000}[,;\t|])?\"?(title|abstract)\"?([,;\t|]|$)": TABLE,
 }
 

@@ -37,7 +37,8 @@ OTHER_FORMATS = {
 ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 WESTERN_NAMES = ("latin_1", "ascii", *ENCODINGS)
 # What Cyrillic, East Asian and Central European text looks like when read as Windows-1252.
-NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[a-z][£¥³¹¿][a-zà-ÿ]|ø[áéí]|[ƒˆ˜‚‹Ž]\S{0,4}[ƒˆ˜‚‹¾]")
+# The m is left out for units such as cm³g.
+NOT_WESTERN = re.compile(r"[À-ÿ]{4}|[a-ln-z][£¥³¹¿][a-zà-ÿ]|ø[áéí]|[ƒˆ˜‚‹Ž]\S{0,4}[ƒˆ˜‚‹¾]")
 DAMAGE = (EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
 

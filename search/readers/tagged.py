@@ -29,7 +29,7 @@ RIS = Syntax(
     closer="ER",
 )
 WEB_OF_SCIENCE = Syntax(re.compile(r"\ufeff?([A-Z][A-Z0-9])(?: |$)(.*)"), "PT", "ER")
-PUBMED = Syntax(re.compile(r"\ufeff?(?=.{4}-)([A-Z]{2,4}) *-(.*)"), "PMID", None)
+PUBMED = Syntax(re.compile(r"\ufeff?(?=.{4}[-–—])([A-Z]{2,4})\s*[-–—](.*)"), "PMID", None)
 FILE_TAGS = ("FN", "VR", "EF")
 
 

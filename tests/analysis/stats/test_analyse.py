@@ -182,3 +182,10 @@ ROWS = st.tuples(
 @given(st.lists(ROWS, max_size=30), st.sampled_from(["AB", "ABC"]))
 def test_any_ragged_table_can_be_analysed(rows, systems):
     assert_presentable(analyse(pd.DataFrame(rows, columns=COLUMNS), systems=systems))
+
+
+def test_a_missing_interval_is_put_down_to_the_empty_sequences():
+    table = study_table(crossed_sequences(4)[::5][:8], [0, 0, 0, 0])
+    unbounded = [c for c in analyse(table).comparisons if c.p is not None and c.ci is None]
+    assert unbounded
+    assert all("too few of the sequences" in finding(comparison) for comparison in unbounded)

@@ -294,7 +294,7 @@ def test_pubmed(read):
     first, second = read(
         "PMID- 11\nSTAT- MEDLINE\nDP  - 2006 Aug 7\nTI  - Sorting\n      AB - fast.\n"
         "FAU - Lee, Ann B\nAU  - Lee AB\nAID - x1 [pii]\nAID - 10.1000/a [doi]\n\n"
-        "PMID- 12\nTI  - Hashing\nAU  - Chen B"
+        "PMID- 12\nTI  - Hashing\nAU\u00a0 – Chen B"
     )
     assert (first.id, first.title, first.date) == ("11", "Sorting AB - fast.", "2006-08-07")
     assert (first.authors, first.doi, second.authors) == (("Ann B Lee",), "10.1000/a", ("B Chen",))
@@ -336,3 +336,9 @@ def test_authors_as_people_list_them(read, text):
 def test_text_is_the_abstract_only_where_there_is_no_other(read):
     papers = read('{"title": "A", "text": "Short"}\n{"title": "B", "abstract": "", "text": "All"}')
     assert [paper.abstract for paper in papers] == ["Short", ""]
+
+
+def test_western_text_is_not_taken_for_another_code_page(read):
+    title = "¿Qué pasó? Søren’s “créée” at 5 cm³g, £20, Þórður and Väätäjä"
+    text = f"title\tabstract\n{title}\t{'We sort lists. ' * 30}"
+    assert read(text.encode("cp1252"))[0].title == title
