@@ -1,10 +1,12 @@
 """Adds the papers in some files to a collection: all of them, or on any failure none."""
 
+import filecmp
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 
 from jobs.errors import UserError
@@ -76,7 +78,8 @@ def ingest(
             _take_path(work, path, options, filters, on_read)
         if work.merger.changed:
             # Once real papers have joined it, a collection is no longer all fiction.
-            work.collection.is_sample = is_sample
+            was_sample = work.collection.is_sample or not work.collection.revision
+            work.collection.is_sample = was_sample and (is_sample or all(map(_is_sample, paths)))
         elif not work.collection.revision:
             left_out = work.summary.counts["filtered"]
             raise UserError(
@@ -111,6 +114,12 @@ def ingesting(
             work.record.collection = collection
             work.record.counts, work.record.notes = summary.counts, summary.notes
             work.record.save()
+
+
+def _is_sample(path: Path) -> bool:
+    """The shipped papers are fiction however they arrive."""
+    shipped = (settings.FIXTURES / "sample").glob("*.jsonl")
+    return any(filecmp.cmp(path, file, shallow=False) for file in shipped)
 
 
 def _take_path(

@@ -278,3 +278,11 @@ def test_a_preprint_and_its_later_publication_are_one_paper(add):
     add(SORTING | {"year": 2019, "abstract": "We sort long lists fast."})
     published = SORTING | {"year": 2021, "abstract": "We sort lists fast. © The publisher"}
     assert add(published, file="scopus.jsonl") == {"duplicates": 1}
+
+
+def test_the_shipped_papers_are_marked_as_fiction_until_real_ones_join_them(add, write, settings):
+    shipped = settings.FIXTURES / "sample"
+    copy = write("mine", (shipped / "robotics.jsonl").read_bytes())
+    assert ingest("c", [copy]).collection.is_sample
+    add(SORTING)
+    assert not ingest("c", [shipped / "databases.jsonl"]).collection.is_sample
