@@ -101,11 +101,7 @@ def _write_vectors(writer: FolderWriter, counts: sparse.csr_matrix, impacts: Arr
     weights = _with_values(counts, impacts * wanted).copy()
     weights.eliminate_zeros()
     writer.lists("vector_terms", Lists(weights.indices.astype(np.int32), weights.indptr))
-    writer.arrays(
-        vector_counts=counts.data[wanted],
-        vector_weights=weights.data,
-        vector_norms=np.sqrt(weights.power(2) @ np.ones(counts.shape[1], np.float32)),
-    )
+    writer.arrays(vector_counts=counts.data[wanted], vector_weights=weights.data)
 
 
 def _with_values(matrix: sparse.csr_matrix, values: Array) -> sparse.csr_matrix:

@@ -63,7 +63,6 @@ class Index:
         self.vector_terms = folder.lists("vector_terms")
         self.vector_counts = folder.array("vector_counts")
         self.vector_weights = folder.array("vector_weights")
-        self.norms = folder.array("vector_norms")
 
         self.find_id = lru_cache(maxsize=1 << 14)(self._find_id)
 

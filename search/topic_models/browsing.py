@@ -150,8 +150,14 @@ def find_paper(record: TopicModel, id_or_title: str) -> int:
 
 
 def paper_mixture(record: TopicModel, doc: int) -> list[Entry]:
-    """The topics that make up a paper (Figure 30), largest first, down to one percent."""
-    return _largest_shares(record.open().doc_topic[doc], record.labels())
+    """The topics that make up a paper (Figure 30), largest first, down to one percent.
+
+    A paper with none of the model's words has none: its row of the model is only the prior.
+    """
+    model, (terms, _, _) = record.open(), record.index.open().vector(doc)
+    if (model.rows[terms] < 0).all():
+        return []
+    return _largest_shares(model.doc_topic[doc], record.labels())
 
 
 def _largest_shares(shares: Array, labels: list[str]) -> list[Entry]:

@@ -39,7 +39,10 @@ def compare_models(records: Sequence[TopicModel]) -> Comparison:
             "so their perplexities cannot be compared. Compare those of one kind."
         )
     if not records or any(record.perplexity is None for record in records):
-        return without_perplexity(f"Perplexity needs models of at least {MIN_PAPERS} papers.")
+        return without_perplexity(
+            f"Perplexity needs at least {MIN_PAPERS} papers, and held-out papers with words that "
+            "the models know."
+        )
 
     sides = [_Side(record) for record in records]
     ids = sorted(set.intersection(*(set(side.papers) for side in sides)))

@@ -17,8 +17,6 @@ class Model:
     def __init__(self, path: Path) -> None:
         folder = Folder(path)
         self.path = path
-        self.manifest = folder.manifest
-        self.kind: str = folder.manifest["kind"]
         self.n_topics: int = folder.manifest["n_topics"]
         self.labels: list[str] = folder.manifest["labels"]
 

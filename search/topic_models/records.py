@@ -11,6 +11,8 @@ from jobs.errors import UserError
 from search.models import Collection, TopicModel
 
 MAX_LABEL_LENGTH = 80
+# Invisible, but part of the spelling of Persian, Hindi and emoji.
+_JOINERS = dict.fromkeys([0x200C, 0x200D])
 
 
 def models_of(collection: Collection) -> QuerySet[TopicModel]:
@@ -54,7 +56,7 @@ def rename_topic(record: TopicModel, topic: int, label: str) -> None:
     """An empty label restores the automatic one. Studies keep the labels that they began with."""
     check_topic(record, topic)
     label = " ".join(label.split())
-    if len(label) > MAX_LABEL_LENGTH or not label.isprintable():
+    if len(label) > MAX_LABEL_LENGTH or not label.translate(_JOINERS).isprintable():
         raise UserError(f"A label is plain text of at most {MAX_LABEL_LENGTH} characters.")
     with transaction.atomic():
         _lock(record)

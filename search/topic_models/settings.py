@@ -28,7 +28,7 @@ class TrainingSettings(BaseModel):
 
     model: Literal["lda", "ctm", "pam", "author-topic"] = "lda"
     topics: int | None = Field(default=None, ge=2, le=MAX_TOPICS)
-    super_topics: int | None = Field(default=None, ge=2, le=200)
+    super_topics: int | None = Field(default=None, ge=2, le=100)
     sweeps: int | None = Field(default=None, ge=1, le=100_000)
     seed: int = Field(default=1, ge=0, lt=2**32)
     threads: int | None = Field(default=None, ge=1, le=256)

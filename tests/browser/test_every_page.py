@@ -22,7 +22,7 @@ from studies.participant.identity import run_cookie
 from studies.researcher.builder.sections import TOPICS
 from studies.runs import flow
 from tests.fixtures.browser import faults_of, sign_in
-from tests.fixtures.reports import rate_many
+from tests.fixtures.reports import rate
 from tests.fixtures.routes import ADMITTED, address, routes
 from tests.fixtures.sample import SAMPLE_FILES
 from tests.fixtures.studies import plain_answers, start_run
@@ -69,12 +69,14 @@ def give_cookies(page, cookies):
 def full_world(world):
     """The world with results to report, an upload to preview and an owner who may copy."""
     study = Study.objects.get(slug=world.arguments["slug"])
-    rate_many(study, 6)
+    for score in range(40, 70, 5):
+        rate(study, mode="simulated", **{"planted-system": score + 20, "other-system": score})
     User.objects.filter(username="owner").update(is_staff=True)
     file = SimpleUploadedFile("papers.jsonl", SAMPLE_FILES[0].read_bytes())
     world.arguments["token"] = UUID(save_upload("new", "", [file]).token)
     world.queries = {
         "study-join-pilot": [{"pilot": study.pilot_key}],
+        "report": [{}, {"mode": "simulated"}],  # Live comparisons are withheld while recruiting.
         "model-paper": [{}, {"id": world.paper}],
     }
     return world

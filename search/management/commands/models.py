@@ -59,7 +59,7 @@ def _table(comparison: Comparison, in_use: int | None) -> list[str]:
         lines.append(
             f"{row.pk:4}  {row.kind:12}  {row.n_topics:6}  {row.settings['sweeps']:6}  "
             f"{row.settings['seed']:4}  {row.index.size:9,}  {perplexity:>10}  {row.coherence:9.3f}"
-            + "  used for search"
-            * (row.pk == in_use)
+            + ("  lemmas" if row.index.normalization == "lemma" else "")
+            + ("  used for search" if row.pk == in_use else "")
         )
     return lines

@@ -106,7 +106,8 @@ def _mixture(record: TopicModel, id_or_title: str) -> Output:
     doc = browsing.find_paper(record, id_or_title)
     paper, mixture = record.index.open().paper(doc), browsing.paper_mixture(record, doc)
     result = {"id": paper.id, "title": paper.title, "topics": list(map(asdict, mixture))}
-    return result, [browsing.plain_title(paper), *_entries(mixture, ".0%")]
+    lines = _entries(mixture, ".0%") or ["The model has none of this paper's words."]
+    return result, [browsing.plain_title(paper), *lines]
 
 
 def _write_files(record: TopicModel, folder: Path) -> Output:

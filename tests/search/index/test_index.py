@@ -116,7 +116,9 @@ def test_postings_and_vectors_match_bm25_worked_out_directly(index_of, monkeypat
         terms, uses, weights = index.vector(doc)
         vector = dict(zip(map(index.vocabulary.display.__getitem__, terms), uses, strict=True))
         assert vector == Counter(word for word in title + abstract if word != "the")
-        assert index.norms[doc] == pytest.approx(math.hypot(*weights), rel=1e-5)
+        for term, weight in zip(terms, weights, strict=True):
+            docs, impacts = index.postings(term)
+            assert impacts[docs == doc].tolist() == [weight]
 
 
 @pytest.mark.parametrize(

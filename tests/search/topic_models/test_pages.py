@@ -7,6 +7,7 @@ from jobs.worker import run_pending
 from search import model_urls
 from search.models import TopicModel
 from search.topic_models.records import latest_model
+from search.topic_models.training import train
 from search.topic_models.views import training
 
 FORM = {"model": "lda", "normalization": "stem", "sweeps": "30"}
@@ -125,3 +126,20 @@ def test_the_training_page_of_a_collection_without_words(collection_of, research
     collection = collection_of([{"title": "To be or not to be"}])
     page = researcher_client.get(reverse("model-train", args=[collection.pk]))
     assert "would keep 0 of 0 words" in page.text
+
+
+def test_a_paper_without_known_words_shows_no_mixture(collection_of, researcher_client):
+    papers = [{"id": "a", "title": "Comets and orbits"}, {"id": "b", "title": "Of the 12"}]
+    url = reverse("model-paper", args=[train(collection_of(papers)).pk])
+    assert "<meter" in researcher_client.get(url, {"id": "a"}).text
+    page = researcher_client.get(url, {"id": "b"}).text
+    assert "none of this paper" in page
+    assert "<meter" not in page
+
+
+def test_a_label_may_have_joiners_but_no_control_characters(sample_model, researcher_client):
+    url = reverse("topic-edit", args=[sample_model.pk, 1])
+    for label in ("خوشه\u200cبندی", "a\u202eb"):
+        researcher_client.post(url, {"label": label})
+    sample_model.refresh_from_db()
+    assert sample_model.labels()[0] == "خوشه\u200cبندی"

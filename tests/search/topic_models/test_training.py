@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from jobs.errors import UserError
+from lda.models.pam import MAX_SUPER_TOPICS
 from search.index.records import current_index
 from search.models import TopicModel
 from search.topic_models import writer
@@ -110,6 +111,7 @@ def test_the_thesis_preset_fixes_its_priors_and_yields_to_an_option():
         ({"topics": "", "max_share": 50}, "max-share"),
         ({"topics": "", "alpha": float("nan")}, "alpha"),
         ({"topics": "", "super_topics": 3}, "only the model pam"),
+        ({"topics": "", "model": "pam", "super_topics": MAX_SUPER_TOPICS + 1}, "super-topics"),
     ],
 )
 def test_bad_settings_are_named(choices, message):
