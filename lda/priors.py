@@ -1,7 +1,7 @@
 """Learning a Dirichlet prior from counts, and the likelihood of counts under one.
 
 Both need only how many rows have more than n in each column (Wallach 2008, "Structured topic
-models for language", section 2.3), which is far smaller than the counts themselves.
+models for language"), which is far smaller than the counts themselves.
 """
 
 from dataclasses import dataclass
