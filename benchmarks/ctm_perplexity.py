@@ -1,17 +1,17 @@
 """Plot the held-out perplexity of LDA and CTM against the number of topics.
 
-python benchmarks/ctm_perplexity.py PAPERS.jsonl.xz docs/reference/lda-ctm-perplexity.svg
+python -m benchmarks.ctm_perplexity PAPERS.jsonl.xz docs/images/lda-ctm-perplexity.svg
 """
 
 import argparse
 from pathlib import Path
 from typing import Any
 
-import corpus
 import matplotlib
 from matplotlib.figure import Figure
 
 import lda
+from benchmarks import corpus
 from lda.evaluation import held_out_perplexity
 
 TEST_DOCUMENTS, SMALL_CORPUS = 2000, 2000

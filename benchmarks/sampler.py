@@ -1,6 +1,6 @@
 """Time lda.LDA beside tomotopy or MALLET: the same tokens, priors and number of sweeps.
 
-python benchmarks/sampler.py PAPERS.jsonl.xz [--mallet PATH_TO_MALLET]
+python -m benchmarks.sampler PAPERS.jsonl.xz [--mallet PATH_TO_MALLET]
 """
 
 import argparse
@@ -14,12 +14,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-import corpus
 import numpy as np
 import tomotopy
-from topic_quality import neutral_perplexity, topics_of_tomotopy
 
 import lda
+from benchmarks import corpus
+from benchmarks.topic_quality import neutral_perplexity, topics_of_tomotopy
 
 ALPHA, BETA = 0.1, 0.001
 ABSTRACTS_IN_A_LONG_DOCUMENT = 40

@@ -1,6 +1,6 @@
 """Time CTM, PAM and AuthorTopic in reaching the held-out perplexity that their peers reach.
 
-    python benchmarks/topic_models.py PAPERS.jsonl.xz
+    python -m benchmarks.topic_models PAPERS.jsonl.xz
 
 Each peer trains for a fixed time, and is scored along the way with its own inference and with a
 neutral one, whichever suits it better. The target is 1% above the best score that it reaches.
@@ -13,14 +13,14 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-import corpus
 import numpy as np
 import tomotopy
 from gensim.matutils import Sparse2Corpus
 from gensim.models import AuthorTopicModel
-from topic_quality import neutral_perplexity, topics_of_tomotopy
 
 import lda
+from benchmarks import corpus
+from benchmarks.topic_quality import neutral_perplexity, topics_of_tomotopy
 from lda.evaluation import held_out_perplexity, perplexity, split_documents
 
 SUPER_TOPICS, THREADS, TEST_DOCUMENTS = 7, 2, 300
