@@ -12,9 +12,9 @@ from analysis.measures.scores import Scorer
 from analysis.records import Participant, read_participants
 from analysis.selection import Selection
 from jobs.progress import Progress, silent
-from search.models import TopicModel
 from studies.definition.schema import Definition
 from studies.grading.scores import run_scores
+from studies.pinning import Pins, pins_of
 
 SEARCHES_AT_ONCE = 20
 MISSING, NOT_APPLICABLE = "missing", "not applicable"
@@ -38,8 +38,7 @@ class Dataset:
     selection: Selection
     entries: dict[str, Entry]
     participants: list[Participant]
-    models: dict[str, TopicModel]
-    """By system."""
+    pins: Pins
     logs: dict[int, SearchLog]
     """By step, for the searches that ended."""
     observations: dict[str, list[Observation]]
@@ -69,23 +68,18 @@ class Dataset:
 def load(selection: Selection, progress: Progress = silent) -> Dataset:
     entries = catalogue(selection.definition)
     participants = read_participants(selection)
-    models = _pinned_models(selection)
+    pins = pins_of(selection.version) if selection.version else {}
+    if any(pin.topic_model is None for pin in pins.values()):
+        del entries["topics_covered"]
     logs = _read_logs(participants, progress)
 
     observations = {}
     if participants:
-        first_model = models[selection.definition.systems[0].id]
+        first_pin = pins[selection.definition.systems[0].id]
         grades = run_scores(selection.runs, selection.definition)
-        scorer = Scorer(selection.definition, first_model, logs, grades)
+        scorer = Scorer(selection.definition, first_pin, logs, grades)
         observations = {person.label: _observe(person, scorer, entries) for person in participants}
-    return Dataset(selection, entries, participants, models, logs, observations)
-
-
-def _pinned_models(selection: Selection) -> dict[str, TopicModel]:
-    if selection.version is None:
-        return {}
-    pins = selection.version.pins.select_related("topic_model__index__collection")
-    return {pin.system: pin.topic_model for pin in pins}
+    return Dataset(selection, entries, participants, pins, logs, observations)
 
 
 def _read_logs(participants: list[Participant], progress: Progress) -> dict[int, SearchLog]:

@@ -10,7 +10,7 @@ from jobs.errors import UserError
 from studies.definition.schema import Definition
 from studies.definition.standard import with_standard
 from studies.models import Run, Study, Version
-from studies.versions import plan
+from studies.versions import cohort_definition
 
 MODES = ("live", "pilot", "simulated")
 MARKINGS = {
@@ -41,17 +41,7 @@ class Selection:
 
     @cached_property
     def definition(self) -> Definition:
-        """Judgments are often made after closing, so a draft of this cohort supplies them."""
-        if self.version is None:
-            return with_standard(self.study.draft)
-        frozen = self.version.definition
-        if plan(self.study).cohort != self.cohort:
-            return frozen
-        tasks = tuple(
-            task.model_copy(update={"judgments": self.study.draft.task(task.id).judgments})
-            for task in frozen.tasks
-        )
-        return frozen.model_copy(update={"tasks": tasks})
+        return cohort_definition(self.version) if self.version else with_standard(self.study.draft)
 
     @property
     def is_recruiting(self) -> bool:

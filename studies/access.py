@@ -58,6 +58,11 @@ def require(user: Visitor | None, study: Study, roles: tuple[Role, ...]) -> None
         raise PermissionDenied(f"As this study's {role}, you cannot do this.")
 
 
+def may_choose_collection(user: Visitor | None) -> bool:
+    """An invited owner could otherwise read any collection, by previewing a study of it."""
+    return user is None or getattr(user, "is_staff", False)
+
+
 def _is_first_researcher(user: Visitor) -> bool:
     researchers = User.objects.filter(is_staff=True, is_active=True).order_by("pk")
     return user.pk == researchers.values_list("pk", flat=True).first()

@@ -11,14 +11,21 @@ from django.utils import timezone
 
 from jobs.errors import UserError
 from studies import audit
-from studies.access import OWNERS, Visitor, require
+from studies.access import OWNERS, Visitor, may_choose_collection, require
 from studies.database.locks import locked_study
 from studies.definition import yaml_file
 from studies.definition.base import DefinitionError, Problem
 from studies.definition.schema import Definition
 from studies.models import Role, Study, Version
 from studies.models.study import as_json, new_key
-from studies.versions import freeze
+from studies.versions import freeze, freezing, plan
+
+
+class RewrittenError(UserError):
+    def __init__(self, task: str) -> None:
+        super().__init__(
+            f"The task “{task}” is largely rewritten. Say whether newcomers start a new cohort."
+        )
 
 
 def create_study(definition: Definition, user: Visitor | None, *, yaml: str = "") -> Study:
@@ -57,6 +64,10 @@ def save_draft(
         raise DefinitionError([Problem(("slug",), message)])
 
     with locked_study(study):
+        if definition.collection != study.draft.collection and not may_choose_collection(user):
+            message = f"must stay “{study.draft.collection}”; only a researcher can choose another"
+            raise DefinitionError([Problem(("collection",), message)])
+
         changed = [name for name, value in definition if value != getattr(study.draft, name)]
         if changed or yaml:
             study.title, study.draft_json = definition.title, as_json(definition)
@@ -71,11 +82,16 @@ def draft_as_yaml(study: Study) -> str:
     return study.draft_yaml or yaml_file.dump(study.draft)
 
 
-def open_study(study: Study, user: Visitor | None) -> Version:
-    """Admit live participants to the draft as it stands. Runs under way keep their version."""
+def open_study(study: Study, user: Visitor | None, *, new_cohort: bool | None = None) -> Version:
+    """Admit live participants to the draft as it stands. Runs under way keep their version.
+
+    `new_cohort` starts one even for a change of wording. A rewritten task needs a yes or a no.
+    """
     require(user, study, OWNERS)
-    with locked_study(study):
-        version = freeze(study)
+    with freezing(study):
+        if new_cohort is None and (rewritten := plan(study).rewritten):
+            raise RewrittenError(rewritten[0])
+        version = freeze(study, new_cohort=bool(new_cohort))
         if (study.state, study.live_version) != (Study.State.OPEN, version):
             version.opened_at = version.opened_at or timezone.now()
             version.save(update_fields=["opened_at"])
@@ -114,7 +130,7 @@ def _change_state(study: Study, user: Visitor | None, state: Study.State, action
 def start_pilot(study: Study, user: Visitor | None) -> Version:
     """Let people with the pilot link take the draft as it stands, apart from live data."""
     require(user, study, OWNERS)
-    with locked_study(study):
+    with freezing(study):
         version = freeze(study)
         if study.pilot_version != version:
             study.pilot_version = version

@@ -16,7 +16,7 @@ def pin_of(version: Version, system_id: str) -> Pin:
 @lru_cache(maxsize=128)
 def _pin(version_id: int, created_at: datetime, system_id: str) -> Pin:
     """Pins never change. `created_at` tells apart versions that a restore gave one id."""
-    pins = Pin.objects.select_related("topic_model__index__collection")
+    pins = Pin.objects.select_related("index__collection", "topic_model__index__collection")
     return pins.get(version=version_id, system=system_id)
 
 
@@ -24,8 +24,8 @@ def system_of(version: Version, system_id: str) -> System:
     pin = pin_of(version, system_id)
     return System(
         version.definition.system(system_id).search,
-        pin.topic_model.index.open(),
-        pin.topic_model.open(),
+        pin.index.open(),
+        pin.topic_model.open() if pin.topic_model else None,
         tuple(pin.labels),
         frozenset(pin.hidden),
     )

@@ -1,20 +1,22 @@
 """Freezing a draft into a version, and placing that version in a cohort."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from django.db.models import Max
 
 from jobs.errors import UserError
-from search.models import Collection, TopicModel
-from search.systems.outside import check_host
-from search.topic_models.records import find_model
+from search.index.records import current_index
+from studies.database.locks import locked_study
 from studies.definition import checks
 from studies.definition.base import DefinitionError, Problem
-from studies.definition.cohort import fingerprint
+from studies.definition.cohort import fingerprint, rewritten_tasks, with_marking
 from studies.definition.schema import Definition
 from studies.definition.standard import with_standard
 from studies.models import Pin, Study, Version
 from studies.models.study import as_json
+from studies.pinning import Pins, choose_pins, pins_of, sources
 
 
 @dataclass(frozen=True)
@@ -22,97 +24,98 @@ class Plan:
     """What freezing the draft would do. If there are `problems`, the rest is empty."""
 
     problems: list[Problem]
-    models: dict[str, TopicModel] = field(default_factory=dict)
-    """By system id."""
+    pins: Pins = field(default_factory=dict)
     same_as: Version | None = None
     """The version that the draft equals, if any: no new one would be made."""
     cohort: int = 0
     starts_cohort: bool = False
     """The cohort differs from that of the live version."""
+    rewritten: list[str] = field(default_factory=list)
+    """Tasks that would stay in the live cohort, though they may no longer ask the same."""
 
 
 def plan(study: Study) -> Plan:
     """Look ahead without writing anything."""
-    definition = with_standard(study.draft)
-    models, problems = choose_models(definition, study.live_version)
+    definition, live = with_standard(study.draft), study.live_version
+    pins, problems = choose_pins(definition, live)
     if problems := checks.problems(study.draft) + problems:
         return Plan(problems)
 
-    alike = list(study.history.filter(fingerprint=_fingerprint(definition, models)))
-    cohort = alike[0].cohort if alike else _highest(study, "cohort") + 1
-    same = [version for version in alike if _is_same(version, definition, models)]
-    live = study.live_version
+    # An owner may have split versions that are alike into cohorts. The live one is preferred.
+    alike = list(study.history.filter(fingerprint=fingerprint(definition, sources(pins))))
+    alike.sort(key=lambda version: version == live)
+    same = [version for version in alike if _is_same(version, definition, pins)]
+    cohort = (same or alike)[-1].cohort if alike else _highest(study, "cohort") + 1
+
+    continues = live and live.cohort == cohort
+    rewritten = rewritten_tasks(live.definition, definition) if live and continues else []
     return Plan(
-        [], models, same[-1] if same else None, cohort, bool(live and live.cohort != cohort)
+        [], pins, same[-1] if same else None, cohort, bool(live and not continues), rewritten
     )
 
 
-def choose_models(
-    definition: Definition, live: Version | None = None
-) -> tuple[dict[str, TopicModel], list[Problem]]:
-    """Each system's model, and whatever this installation lacks to run the definition.
-
-    A system that names no model keeps the one that it has in the live version, so that training
-    does not turn the correction of a typo into a new cohort.
-    """
-    collection = Collection.objects.filter(name=definition.collection).first()
-    if collection is None:
-        names = ", ".join(Collection.objects.values_list("name", flat=True)) or "none yet"
-        message = f"there is no collection “{definition.collection}” (collections: {names})"
-        return {}, [Problem(("collection",), message)]
-
-    kept = _default_models(live) if live and live.definition.collection == collection.name else {}
-    models, problems = {}, []
-    for index, system in enumerate(definition.systems):
-        number = system.model or kept.get(system.id) or next(iter(kept.values()), None)
-        try:
-            models[system.id] = find_model(collection, number)
-        except UserError as error:
-            location = ("systems", index, "model") if system.model else ("collection",)
-            problems.append(Problem(location, str(error)))
-        try:
-            if system.search.kind == "outside":
-                check_host(system.search.url)
-        except UserError as error:
-            problems.append(Problem(("systems", index, "search", "url"), str(error)))
-    return models, list(dict.fromkeys(problems))
+@contextmanager
+def freezing(study: Study) -> Iterator[None]:
+    """Lock the study for `freeze`. An index is built first, so that no participant waits for it."""
+    for pin in plan(study).pins.values():
+        if pin.index.pk is None:
+            current_index(pin.index.collection)
+    with locked_study(study):
+        yield
 
 
-def freeze(study: Study, *, for_preview: bool = False) -> Version:
-    """The version that equals the draft, made if need be. Call with the study locked."""
-    planned = plan(study)
+def freeze(study: Study, *, for_preview: bool = False, new_cohort: bool = False) -> Version:
+    """The version that equals the draft, made if need be. Call it within `freezing`."""
+    planned, live = plan(study), study.live_version
     if planned.problems:
         raise DefinitionError(planned.problems)
-    if planned.same_as:
+    if any(pin.index.pk is None for pin in planned.pins.values()):
+        raise UserError("The study or its papers changed just now. Try again.")
+
+    cohort = planned.cohort
+    if new_cohort and live and not planned.starts_cohort:
+        cohort = _split_cohort(study, live)
+        planned = plan(study)
+    if planned.same_as and planned.same_as.cohort == cohort:
         return planned.same_as
 
     definition = with_standard(study.draft)
     version = study.versions.create(
         number=None if for_preview else _highest(study, "number") + 1,
-        cohort=0 if for_preview else planned.cohort,
-        fingerprint=_fingerprint(definition, planned.models),
+        cohort=0 if for_preview else cohort,
+        fingerprint=fingerprint(definition, sources(planned.pins)),
         definition_json=as_json(definition),
     )
-    Pin.objects.bulk_create(
-        Pin(version=version, system=name, topic_model=row, labels=row.labels(), hidden=row.hidden)
-        for name, row in planned.models.items()
-    )
+    for pin in planned.pins.values():
+        pin.version = version
+    Pin.objects.bulk_create(planned.pins.values())
     return version
 
 
-def _default_models(version: Version) -> dict[str, int]:
-    pinned = dict(version.pins.values_list("system", "topic_model"))
-    return {s.id: pinned[s.id] for s in version.definition.systems if s.model is None}
+def cohort_definition(version: Version) -> Definition:
+    """A version as it is graded and scored.
+
+    Rubrics and judgments are often written after closing, so a draft of its cohort supplies them.
+    """
+    study = version.study
+    if plan(study).cohort != version.cohort:
+        return version.definition
+    return with_marking(version.definition, study.draft)
 
 
-def _fingerprint(definition: Definition, models: dict[str, TopicModel]) -> str:
-    return fingerprint(definition, {name: row.pk for name, row in models.items()})
+def _split_cohort(study: Study, live: Version) -> int:
+    """A new cohort. Pilots and simulations of the edits since the live version move into it."""
+    cohort = _highest(study, "cohort") + 1
+    trials = study.history.filter(cohort=live.cohort, opened_at=None, pk__gt=live.pk)
+    study.runs.filter(version__in=trials).update(cohort=cohort)
+    trials.update(cohort=cohort)
+    return cohort
 
 
-def _is_same(version: Version, definition: Definition, models: dict[str, TopicModel]) -> bool:
+def _is_same(version: Version, definition: Definition, pins: Pins) -> bool:
     return version.definition == definition and all(
-        (pin.labels, pin.hidden) == (models[pin.system].labels(), models[pin.system].hidden)
-        for pin in version.pins.all()
+        (pin.labels, pin.hidden) == (pins[system].labels, pins[system].hidden)
+        for system, pin in pins_of(version).items()
     )
 
 

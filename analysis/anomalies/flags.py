@@ -33,8 +33,9 @@ def find_flags(dataset: Dataset) -> list[Flag]:
     """For everyone who was given a sequence, whether or not they finished."""
 
     @cache
-    def subject_of(system: str, task: str) -> Subject:
-        return Subject(dataset.definition.task(task), dataset.models[system])
+    def subject_of(system: str, task: str) -> Subject | None:
+        model = dataset.pins[system].topic_model
+        return Subject(dataset.definition.task(task), model) if model else None
 
     gaps = log_gaps(dataset.selection.runs)
     flags = []
@@ -48,7 +49,7 @@ def find_flags(dataset: Dataset) -> list[Flag]:
 
 
 def _in_steps(
-    person: Participant, dataset: Dataset, subject_of: Callable[[str, str], Subject]
+    person: Participant, dataset: Dataset, subject_of: Callable[[str, str], Subject | None]
 ) -> Iterator[Finding]:
     for record in person.records:
         step = record.step
@@ -78,8 +79,8 @@ def _in_search(record: StepRecord, log: SearchLog) -> Iterator[Finding]:
         yield "speeding", f"the search was ended after {seconds:.0f} s{allowed}."
 
 
-def _far_off(log: SearchLog, subject: Subject) -> Iterator[Finding]:
-    if not subject.is_known:
+def _far_off(log: SearchLog, subject: Subject | None) -> Iterator[Finding]:
+    if subject is None or not subject.is_known:
         return
 
     queries = list(dict.fromkeys(log.queries))

@@ -16,9 +16,9 @@ from analysis.exports.events import event_chunks
 from analysis.exports.formats import csv_member, write_zip
 from analysis.exports.table import Table
 from jobs.progress import Progress
-from search.models import TopicModel
 from studies.definition import yaml_file
 from studies.definition.schema import Codes, Definition
+from studies.models import Pin
 
 
 def write_bundle(
@@ -67,8 +67,9 @@ def _documents(dataset: Dataset, fresh_ids: Mapping[str, str] | None) -> Iterato
     }
     yield "README.txt", render_to_string("analysis/report/bundle_readme.txt", context)
     yield "study.yaml", yaml_file.dump(_without_secrets(definition) if is_public else definition)
-    models = {model.pk: _describe_model(model) for model in set(dataset.models.values())}
-    by_system = {system: models[model.pk] for system, model in sorted(dataset.models.items())}
+    distinct = {pin.source: pin for pin in dataset.pins.values()}
+    described = {source: _describe(pin) for source, pin in distinct.items()}
+    by_system = {system: described[pin.source] for system, pin in sorted(dataset.pins.items())}
     yield "models.json", json.dumps(by_system, indent=2, ensure_ascii=False)
     yield "reproduce.R", _script(dataset)
 
@@ -87,12 +88,14 @@ def _without_secrets(definition: Definition) -> Definition:
     return definition.model_copy(update=changes)
 
 
-def _describe_model(model: TopicModel) -> dict[str, object]:
+def _describe(pin: Pin) -> dict[str, object]:
+    """The model or, for a study that has none, the index."""
+    model = pin.topic_model
     return {
-        "collection": model.collection.name,
-        "papers": model.index.size,
-        "settings": model.settings,
-        "sha256": checksum(model.folder),
+        "collection": pin.index.collection.name,
+        "papers": pin.index.size,
+        "settings": model.settings if model else None,
+        "sha256": checksum((model or pin.index).folder),
     }
 
 

@@ -7,23 +7,23 @@ from analysis.measures.catalogue import item_name, scales, score_name
 from analysis.measures.log import SearchLog, log_measures
 from analysis.measures.relevance import Judgments
 from analysis.records import Period
-from search.models import TopicModel
 from studies.definition.schema import Definition
+from studies.models import Pin
 
 
 class Scorer:
-    """`logs` are by step, `grades` by run and task. `model` gives topics for every system."""
+    """`logs` are by step, `grades` by run and task. `pin` gives topics for every system."""
 
     def __init__(
         self,
         definition: Definition,
-        model: TopicModel,
+        pin: Pin,
         logs: Mapping[int, SearchLog],
         grades: Mapping[tuple[int, str], float | None],
     ) -> None:
         self._questionnaires = definition.repeated_questionnaires
         self._judgments = {task.id: Judgments(task.judgments) for task in definition.tasks}
-        self._index, self._model = model.index.open(), model.open()
+        self._index, self._model = pin.index.open(), pin.topic_model and pin.topic_model.open()
         self._logs, self._grades = logs, grades
         self._main_topic = cache(self._find_main_topic)
 
@@ -47,4 +47,6 @@ class Scorer:
 
     def _find_main_topic(self, paper: str) -> int | None:
         doc = self._index.find_id(paper)
-        return None if doc is None else int(self._model.doc_topic[doc].argmax())
+        if doc is None or self._model is None:
+            return None
+        return int(self._model.doc_topic[doc].argmax())

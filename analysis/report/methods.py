@@ -134,24 +134,24 @@ def _design(definition: Definition, n_sequences: int, cited: Bibliography) -> st
 
 
 def _systems(dataset: Dataset, cited: Bibliography) -> str:
-    model = dataset.models[dataset.systems[0]]
-    papers = "fictional, model-written sample paper" if model.collection.is_sample else "paper"
-    size = counted(model.index.size, papers)
+    index = dataset.pins[dataset.systems[0]].index
+    papers = "fictional, model-written sample paper" if index.collection.is_sample else "paper"
+    size = counted(index.size, papers)
     systems = dataset.definition.systems
     return _sentences(
         [
-            f"The collection “{model.collection.name}” held {size}.",
-            *(_system(system, dataset.models[system.id], cited) for system in systems),
+            f"The collection “{index.collection.name}” held {size}.",
+            *(_system(system, dataset.pins[system.id].topic_model, cited) for system in systems),
         ]
     )
 
 
-def _system(system: System, model: TopicModel, cited: Bibliography) -> str:
+def _system(system: System, model: TopicModel | None, cited: Bibliography) -> str:
     settings = system.search
     text = f"The system “{system.id}” {KINDS[settings.kind]}"
     if settings.kind == "keyword":
         text += cited.cite(BM25)
-    if settings.needs_model:
+    if model and settings.needs_model:
         source = cited.cite(LDA) if model.kind == "lda" else ""
         text += f", using {model.n_topics} topics from its {model.get_kind_display()} model{source}"
     if settings.takes_feedback:

@@ -13,6 +13,7 @@ from django.http import Http404
 
 from studies.grading.answers import written_answers
 from studies.models import Answer, Run, Study
+from studies.versions import cohort_definition
 
 
 @dataclass(frozen=True)
@@ -85,11 +86,12 @@ def texts_for_graders(cards: Iterable[Card]) -> dict[int, str]:
 
 def _prompts(study: Study) -> dict[tuple[int, str, str], Prompt]:
     """Each cohort's latest wording. An answer's own version would tell when it was written."""
+    latest = {version.cohort: version for version in study.history}
     return {
-        (version.cohort, task.id, question.id): Prompt(
+        (cohort, task.id, question.id): Prompt(
             task.title, task.text, task.rubric, question.text, question.rubric
         )
-        for version in study.history
-        for task in version.definition.tasks
+        for cohort, version in latest.items()
+        for task in cohort_definition(version).tasks
         for question in task.questions
     }

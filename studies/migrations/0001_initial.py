@@ -137,7 +137,7 @@ class Migration(migrations.Migration):
             name='Event',
             fields=[
                 ('id', models.BigAutoField(primary_key=True, serialize=False)),
-                ('kind', models.CharField(choices=[('step_start', 'Step Start'), ('step_end', 'Step End'), ('page', 'Page'), ('tick', 'Tick'), ('untick', 'Untick'), ('query', 'Query'), ('feedback', 'Feedback'), ('open_paper', 'Open Paper'), ('open_author', 'Open Author'), ('browse', 'Browse'), ('search_error', 'Search Error'), ('save', 'Save'), ('unsave', 'Unsave'), ('time_granted', 'Time Granted'), ('enter', 'Enter'), ('leave', 'Leave'), ('view', 'View'), ('hover', 'Hover'), ('unfold', 'Unfold'), ('fold', 'Fold'), ('scroll', 'Scroll'), ('focus', 'Focus'), ('blur', 'Blur'), ('show', 'Show'), ('hide', 'Hide'), ('type', 'Type'), ('paste', 'Paste'), ('offline', 'Offline')], max_length=16)),
+                ('kind', models.CharField(choices=[('step_start', 'Step Start'), ('step_end', 'Step End'), ('page', 'Page'), ('tick', 'Tick'), ('untick', 'Untick'), ('query', 'Query'), ('feedback', 'Feedback'), ('open_paper', 'Open Paper'), ('open_author', 'Open Author'), ('browse', 'Browse'), ('search_error', 'Search Error'), ('save', 'Save'), ('unsave', 'Unsave'), ('time_granted', 'Time Granted'), ('enter', 'Enter'), ('resize', 'Resize'), ('leave', 'Leave'), ('view', 'View'), ('hover', 'Hover'), ('unfold', 'Unfold'), ('fold', 'Fold'), ('scroll', 'Scroll'), ('focus', 'Focus'), ('blur', 'Blur'), ('show', 'Show'), ('hide', 'Hide'), ('type', 'Type'), ('paste', 'Paste'), ('offline', 'Offline')], max_length=16)),
                 ('at', models.BigIntegerField()),
                 ('page', models.CharField(blank=True, max_length=32)),
                 ('paper', models.TextField(blank=True)),
@@ -280,7 +280,8 @@ class Migration(migrations.Migration):
                 ('system', models.CharField(max_length=40)),
                 ('labels', models.JSONField(default=list)),
                 ('hidden', models.JSONField(default=list)),
-                ('topic_model', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='search.topicmodel')),
+                ('index', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='search.indexrecord')),
+                ('topic_model', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='pins', to='search.topicmodel')),
                 ('version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pins', to='studies.version')),
             ],
         ),

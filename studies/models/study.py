@@ -112,11 +112,14 @@ class Version(models.Model):
 
 
 class Pin(models.Model):
-    """The model, and through it the index, behind one system of a version."""
+    """The index behind one system of a version, and its model unless the study needs none."""
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="pins")
     system = models.CharField(max_length=40)
-    topic_model = models.ForeignKey("search.TopicModel", models.PROTECT, related_name="pins")
+    index = models.ForeignKey("search.IndexRecord", models.PROTECT, related_name="pins")
+    topic_model = models.ForeignKey(
+        "search.TopicModel", models.PROTECT, null=True, related_name="pins"
+    )
     labels = models.JSONField(default=list)
     hidden = models.JSONField(default=list)
 
@@ -124,4 +127,11 @@ class Pin(models.Model):
         constraints = [models.UniqueConstraint(fields=["version", "system"], name="pin_system")]
 
     def __str__(self) -> str:
-        return self.system
+        return str(self.topic_model or self.index)
+
+    @property
+    def source(self) -> str:
+        """Differs between two pins exactly when they would serve different results."""
+        if self.topic_model_id:
+            return f"model {self.topic_model_id}"
+        return f"collection {self.index.collection_id}, revision {self.index.revision}"

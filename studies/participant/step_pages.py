@@ -79,7 +79,7 @@ def _search_fragment(request: HttpRequest, step: RunStep) -> SafeString:
         save_url=reverse("run-save", args=[run.pk, step.position]),
         export_url=reverse("run-export", args=[run.pk, step.position]),
         trail_scope=f"{storage_scope(run)}.{step.position}",
-        is_sample=pin_of(run.version, step.system).topic_model.collection.is_sample,
+        is_sample=pin_of(run.version, step.system).index.collection.is_sample,
     )
     return render_page(request, system, page, frame)
 

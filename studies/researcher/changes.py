@@ -6,12 +6,9 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any
 
-from search.models import TopicModel
 from studies.definition.schema import Definition
-from studies.models import Version
-
-# By system: its model, the topics' labels, and the topics that are hidden.
-Pins = dict[str, tuple[TopicModel, list[str], list[int]]]
+from studies.models import Pin
+from studies.pinning import Pins
 
 CONTEXT_WORDS = 12
 # Comparing words takes quadratic time, so longer texts are compared line by line.
@@ -48,15 +45,10 @@ def changes(before: Definition, after: Definition) -> list[Change]:
     return list(_compare((), before.as_data(), after.as_data()))
 
 
-def pins_of(version: Version) -> Pins:
-    pins = version.pins.select_related("topic_model").order_by("pk")
-    return {pin.system: (pin.topic_model, pin.labels, pin.hidden) for pin in pins}
-
-
 def pin_changes(before: Pins, after: Pins) -> list[Change]:
     """What differs in the models and topic labels, which the definition need not mention."""
     old, new = (
-        {name: _pin_data(*pins[name]) for name in pins if name in before and name in after}
+        {name: _pin_data(pins[name]) for name in pins if name in before and name in after}
         for pins in (before, after)
     )
     for name in new:
@@ -65,9 +57,9 @@ def pin_changes(before: Pins, after: Pins) -> list[Change]:
     return list(_compare(("systems",), old, new))
 
 
-def _pin_data(model: TopicModel, labels: list[str], hidden: list[int]) -> dict[str, Any]:
-    topics = {f"topic {number}": label for number, label in enumerate(labels, start=1)}
-    return {"model in use": str(model), "hidden topics": [topic + 1 for topic in hidden]} | topics
+def _pin_data(pin: Pin) -> dict[str, Any]:
+    topics = {f"topic {number}": label for number, label in enumerate(pin.labels, start=1)}
+    return {"model in use": str(pin), "hidden topics": [topic + 1 for topic in pin.hidden]} | topics
 
 
 def _compare(path: tuple[str, ...], old: Any, new: Any) -> Iterator[Change]:

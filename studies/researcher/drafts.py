@@ -14,10 +14,11 @@ from studies.definition.cohort import substance
 from studies.definition.schema import Definition
 from studies.definition.standard import with_standard
 from studies.models import Study, Version
+from studies.pinning import Pins, pins_of, sources
 from studies.researcher.builder.inputs import Data
 from studies.researcher.builder.sections import Section
-from studies.researcher.changes import Change, changes, pin_changes, pins_of
-from studies.versions import Plan, plan
+from studies.researcher.changes import Change, changes, pin_changes
+from studies.versions import Plan, freezing, plan
 
 
 class EditConflictError(Exception):
@@ -78,30 +79,30 @@ class Review:
 
 def review(study: Study) -> Review:
     planned, live = plan(study), study.live_version
-    pins = {name: (row, row.labels(), row.hidden) for name, row in planned.models.items()}
-    models = {name: row.pk for name, row in planned.models.items()}
-    basis = digest([study.draft_json, models, study.live_version_id])
+    basis = digest([study.draft_json, sources(planned.pins), study.live_version_id])
     if live is None or planned.problems:
         return Review(planned, [], [], basis)
 
     draft = with_standard(study.draft)
-    differences = changes(live.definition, draft) + pin_changes(pins_of(live), pins)
-    return Review(planned, differences, _cohort_causes(live, draft, models), basis)
+    differences = changes(live.definition, draft) + pin_changes(pins_of(live), planned.pins)
+    return Review(planned, differences, _cohort_causes(live, draft, planned.pins), basis)
 
 
-def _cohort_causes(live: Version, draft: Definition, models: dict[str, int]) -> list[str]:
-    before = substance(live.definition, dict(live.pins.values_list("system", "topic_model")))
-    causes = [key for key, value in substance(draft, models).items() if value != before[key]]
+def _cohort_causes(live: Version, draft: Definition, pins: Pins) -> list[str]:
+    before = substance(live.definition, sources(pins_of(live)))
+    causes = [key for key, value in substance(draft, sources(pins)).items() if value != before[key]]
     return ["primary measures" if cause == "primary" else cause for cause in causes]
 
 
-def release(study: Study, user: Visitor, basis: str, *, new_cohort: bool) -> Version:
-    """Open the draft that was reviewed. `new_cohort` says that its consequence is understood."""
-    with locked_study(study):
+def release(study: Study, user: Visitor, basis: str, *, new_cohort: bool | None) -> Version:
+    """Open the draft that was reviewed. `new_cohort` asks for one, or confirms that one starts."""
+    with freezing(study):
         current = review(study)
-        if current.plan.same_as is None or current.plan.same_as != study.live_version:
+        if current.plan.same_as and current.plan.same_as == study.live_version:
+            new_cohort = None  # A second click must not start yet another.
+        else:
             if current.basis != basis:
                 raise UserError("The study changed while you were reading. Check it once more.")
             if current.plan.starts_cohort and not new_cohort:
                 raise UserError("Tick the box to confirm that participants go to another cohort.")
-        return lifecycle.open_study(study, user)
+        return lifecycle.open_study(study, user, new_cohort=new_cohort)

@@ -1,13 +1,12 @@
-"""A run as a list of moments, and what was on the screen at each. Nothing is searched again."""
+"""A run as a list of moments, each with its caption."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, cast
+from typing import cast
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import QuerySet
 
-from search.pages.page import Page
 from search.pages.sentences import Explainer
 from search.state import SearchState, Tick, TickKind
 from studies.models import Event, Run, RunStep
@@ -22,6 +21,8 @@ _CAPTIONS = {
     Kind.UNSAVE: "Took “{title}” off the list",
     Kind.UNFOLD: "Unfolded “{title}”",
     Kind.FOLD: "Folded “{title}”",
+    Kind.SCROLL: "Scrolled to {value}% of the page",
+    Kind.RESIZE: "Made the window {value} pixels wide",
     Kind.PASTE: "Pasted {value} characters",
     Kind.HIDE: "Left the tab",
     Kind.SHOW: "Came back to the tab",
@@ -66,6 +67,7 @@ def timeline(run: Run) -> list[tuple[RunStep, list[Moment]]]:
 def moments_of(run: Run) -> QuerySet[Event]:
     """Within its step's time only: a browser also reports leaving a step that has ended."""
     events = Event.objects.filter(step__in=run.steps.all(), kind__in=_SHOWN)
+    events = events.exclude(kind=Kind.SCROLL, page="")
     for step in run.steps.exclude(ended_at=None):
         assert step.ended_at
         events = events.exclude(step=step, at__gte=step.ended_at.timestamp() * 1000, stream__gt="")
@@ -126,46 +128,3 @@ def paper_title(step: RunStep, paper: str) -> str:
 def _name(step: RunStep, tick: Tick) -> str:
     """A title, an author's name or a topic's label, as the step's frozen system has it."""
     return Explainer(system_of(step.run.version, step.system)).name(tick)
-
-
-@dataclass(frozen=True)
-class Screen:
-    """The search page at one moment."""
-
-    page: Page
-    saved: list[str]
-    unfolded: list[str]
-    attention: list[dict[str, Any]]
-    """For each paper, over the page's whole life: `rank`, and milliseconds `seen` and `hovered`."""
-
-
-def screen_at(event: Event) -> Screen | None:
-    """The page that the event concerns or, if it names none, the one served last."""
-    events = event.step.events.order_by("at", "pk")
-    so_far = events.filter(Q(at__lt=event.at) | Q(at=event.at, pk__lte=event.pk))
-    served = events.filter(kind=Kind.PAGE, page=event.page).first() if event.page else None
-    served = served or so_far.filter(kind=Kind.PAGE).last()
-    if served is None:
-        return None
-
-    on_page = events.filter(page=served.page, kind__in=[Kind.VIEW, Kind.HOVER])
-    attention = on_page.values("paper", "rank").annotate(
-        seen=Sum("value", filter=Q(kind=Kind.VIEW)), hovered=Sum("value", filter=Q(kind=Kind.HOVER))
-    )
-    return Screen(
-        Page.from_json(served.data or {}),
-        _switched_on(so_far, Kind.SAVE, Kind.UNSAVE),
-        _switched_on(so_far.filter(page=served.page), Kind.UNFOLD, Kind.FOLD),
-        sorted(
-            map(dict, attention.order_by()), key=lambda row: (not row["rank"], row["rank"] or 0)
-        ),
-    )
-
-
-def _switched_on(events: QuerySet[Event], on: str, off: str) -> list[str]:
-    papers: dict[str, None] = {}
-    for kind, paper in events.filter(kind__in=[on, off]).values_list("kind", "paper"):
-        papers.pop(paper, None)
-        if kind == on:
-            papers[paper] = None
-    return list(papers)

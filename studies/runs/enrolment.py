@@ -16,7 +16,7 @@ from studies.designs import sequences
 from studies.models import Run, Study, Version
 from studies.models.study import new_key
 from studies.runs import flow
-from studies.versions import freeze
+from studies.versions import freeze, freezing
 
 PREVIEWS_KEPT = 20
 
@@ -101,7 +101,7 @@ def decline(version: Version, mode: str, *, channel: str = "", key: str = "") ->
 def start_preview(study: Study, user: Visitor | None, sequence: int) -> Run:
     """A run through one sequence of the draft, which takes no place. Its consent is yet to come."""
     require(user, study, ANALYSTS)
-    with locked_study(study):
+    with freezing(study):
         version = freeze(study, for_preview=True)
         count = len(sequences(version.definition))
         if not 1 <= sequence <= count:

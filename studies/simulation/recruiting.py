@@ -14,10 +14,9 @@ from jobs.progress import Progress, silent
 from studies import audit
 from studies.access import ANALYSTS, Visitor, require
 from studies.assignment import free_idle_places
-from studies.database.locks import locked_study
 from studies.models import Run, Study, Version
 from studies.simulation.participant import Participant
-from studies.versions import freeze
+from studies.versions import freeze, freezing
 
 MAX_PARTICIPANTS = 5_000
 MAX_DROP_OUT = 0.9
@@ -67,7 +66,7 @@ def simulate(
     if not 0 <= drop_out <= MAX_DROP_OUT:
         raise UserError(f"The drop-out rate is a fraction from 0 to {MAX_DROP_OUT}, such as 0.3.")
 
-    with locked_study(study):
+    with freezing(study):
         version = freeze(study)
         audit.record(study, user, "study.simulate", participants=participants, seed=seed)
 

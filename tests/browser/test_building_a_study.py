@@ -123,16 +123,17 @@ def test_a_three_system_study_is_built_taken_and_replayed(page, researcher, samp
     page.get_by_role("link", name="Replay P001").click()
 
     expect(page.get_by_role("link", name="Left the tab")).to_have_count(0)
+    window = page.frame_locator("iframe")
     for period, system in enumerate(systems):
         page.get_by_role("link", name="Searched for “clustering”").nth(period).click()
         expect(page.locator("#stage")).to_contain_text(f"{system}, shown as “System {period + 1}”")
-        assert titles(page) == shown[period]
-        expect(page.locator("[data-saved-count]")).to_have_text("0")
+        expect(window.locator("[data-saved-count]")).to_have_text("0")
+        assert titles(window) == shown[period]
 
     page.keyboard.press("ArrowRight")
-    expect(page.locator("[data-rank='1'] details").first).to_have_attribute("open", "")
+    expect(window.locator("[data-rank='1'] details").first).to_have_attribute("open", "")
     press(page, "Next")
-    expect(page.locator("[data-saved-count]")).to_have_text("1")
+    expect(window.locator("[data-saved-count]")).to_have_text("1")
     check_page(page)
     page.get_by_label("Speed").select_option("16")
     press(page, "Play")

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from studies.models import Run
 from tests.fixtures.browser import check_page, sign_in
+from tests.fixtures.participants import Participant
 from tests.fixtures.studies import advance, complete_run, start_run
 
 
@@ -32,3 +33,20 @@ def test_an_error_in_the_file_leads_to_its_line(page, researcher, study):
     page.get_by_role("link", name="steps.each[3].minutes").click()
     selected = editor.evaluate("box => box.value.slice(box.selectionStart, box.selectionEnd)")
     assert selected.strip() == "minutes: soon"
+
+
+def test_a_phone_shows_results_and_is_replayed_at_its_size_and_place(page, researcher, make_study):
+    study = make_study(steps={"each": [{"kind": "search"}]}, primary=["queries"])
+    page.set_viewport_size({"width": 390, "height": 800})
+    Participant(page).join(study).go_to("search").search("clustering")
+    expect(page.locator("[data-rank='1']").first).to_be_in_viewport()
+    with page.expect_response(lambda reply: '"scroll"' in (reply.request.post_data or "")):
+        page.evaluate("scrollTo(0, 900)")
+
+    sign_in(page, researcher)
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.goto("/studies/example/participants/P001/replay/")
+    page.get_by_role("link", name="Scrolled to").last.click()
+    page.wait_for_function(
+        "() => frames[0]?.innerWidth === 390 && Math.abs(frames[0].scrollY - 900) < 40"
+    )

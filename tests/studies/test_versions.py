@@ -124,3 +124,11 @@ def test_a_study_with_no_owner_belongs_to_the_first_researcher(researcher, djang
     study = lifecycle.create_study(template(), None)
     assert (access.role_of(researcher, study), access.role_of(second, study)) == ("owner", None)
     assert (list(access.studies_of(researcher)), list(access.studies_of(second))) == ([study], [])
+
+
+def test_rubrics_written_after_closing_need_no_reopening(study):
+    lifecycle.close_study(study, None)
+    edit(study, lambda data: data["tasks"][0].update(rubric="Be strict."))
+    edit(study, lambda data: data["tasks"][1].update(title="Ciphers", rubric="About ciphers."))
+    first, second = versions.cohort_definition(study.history.last()).tasks
+    assert (first.rubric, second) == ("Be strict.", study.live_version.definition.tasks[1])

@@ -12,7 +12,7 @@ from studies.definition import yaml_file
 from studies.definition.templates import TEMPLATES, template_text
 from studies.designs import sequences
 from studies.models import Study
-from studies.versions import choose_models
+from studies.pinning import choose_pins
 
 
 class Command(command.Command):
@@ -33,9 +33,16 @@ class Command(command.Command):
         load.add_argument("--owner", metavar="USER", help="default: the first researcher")
         load.add_argument("--open", action="store_true", help="also open it to participants")
 
+        opening = actions.add_parser("open", help="freeze the draft and admit participants")
+        opening.add_argument("slug", metavar="SLUG")
+        opening.add_argument(
+            "--cohort",
+            choices=["new", "same"],
+            help="whether a change of wording starts a new cohort (default: same)",
+        )
+
         for name, summary in (
             ("dump", "print a study's draft as YAML"),
-            ("open", "freeze the draft and admit participants"),
             ("pause", "ask newcomers to come back later"),
             ("close", "give out no more places"),
         ):
@@ -50,12 +57,14 @@ class Command(command.Command):
                 self._check(options["file"])
             case "load":
                 self._load(options["file"], options["owner"], options["open"])
+            case "open":
+                self._open(lifecycle.find_study(options["slug"]), options["cohort"])
             case action:
                 self._act_on(lifecycle.find_study(options["slug"]), action)
 
     def _check(self, path: Path) -> None:
         definition = yaml_file.parse(_read(path))
-        for problem in choose_models(definition)[1]:
+        for problem in choose_pins(definition)[1]:
             self.stderr.write(f"Before it can be loaded here: {problem}")
         self.stdout.write(
             f"{definition.slug} is valid: {definition.design} subjects, "
@@ -64,7 +73,7 @@ class Command(command.Command):
 
     def _load(self, path: Path, owner_name: str | None, opens: bool) -> None:
         text = _read(path)
-        definition = yaml_file.parse(text, also=lambda parsed: choose_models(parsed)[1])
+        definition = yaml_file.parse(text, also=lambda parsed: choose_pins(parsed)[1])
         owner = get_user_model().objects.filter(username=owner_name).first()
         if owner_name and owner is None:
             raise UserError(f"There is no such user. Run: berrypick researcher {owner_name}")
@@ -77,22 +86,28 @@ class Command(command.Command):
             lifecycle.add_owner(study, owner)
 
         if opens:
-            self._act_on(study, "open")
+            self._open(study)
         else:
             self.stdout.write(
                 f"Loaded the draft of {study.slug}. "
                 f"Participants get it after: berrypick study open {study.slug}"
             )
 
+    def _open(self, study: Study, cohort: str | None = None) -> None:
+        try:
+            new_cohort = cohort == "new" if cohort else None
+            version = lifecycle.open_study(study, None, new_cohort=new_cohort)
+        except lifecycle.RewrittenError as error:
+            command = f"berrypick study open {study.slug} --cohort new (or same)"
+            raise UserError(f"{error} Run: {command}") from None
+        self.stdout.write(
+            f"Opened {study.slug}: version {version.number}, cohort {version.cohort}. "
+            f"Participants join at {reverse('study-join', args=[study.slug])}"
+        )
+
     def _act_on(self, study: Study, action: str) -> None:
         if action == "dump":
             self.stdout.write(lifecycle.draft_as_yaml(study))
-        elif action == "open":
-            version = lifecycle.open_study(study, None)
-            self.stdout.write(
-                f"Opened {study.slug}: version {version.number}, cohort {version.cohort}. "
-                f"Participants join at {reverse('study-join', args=[study.slug])}"
-            )
         else:
             (lifecycle.pause_study if action == "pause" else lifecycle.close_study)(study, None)
             self.stdout.write(f"{study.slug} is {study.state}.")

@@ -33,8 +33,9 @@ _VARIANT = (
 )  # fmt: skip
 
 
-def basics(draft: Definition) -> Parts:
-    collections = {c.name: f"{c.name} ({c.size:,} papers)" for c in Collection.objects.all()}
+def basics(draft: Definition, *, any_collection: bool = True) -> Parts:
+    offered = Collection.objects.filter(**{} if any_collection else {"name": draft.collection})
+    collections = {c.name: f"{c.name} ({c.size:,} papers)" for c in offered}
     return (
         Input("title", "Title", "Participants see it, so do not give the systems away."),
         Input("collection", "Collection", "The papers that people search.", choices=collections),
@@ -70,7 +71,7 @@ def systems(draft: Definition) -> Parts:
         Input(
             "model",
             "Model",
-            "It also fixes which papers are searched, for keyword systems too.",
+            "It fixes which papers are searched. A study with no topic system can do without one.",
             choices=models | {m.pk: str(m) for m in (models_of(collection) if collection else ())},
         ),
         Input("explanation", "Explanation", f"Tells participants how to use it. {MARKDOWN}"),

@@ -10,13 +10,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from studies import lifecycle
-from studies.access import OWNERS, study_for
+from studies.access import OWNERS, may_choose_collection, study_for
 from studies.definition import yaml_file
 from studies.definition.base import DefinitionError, Problem
 from studies.definition.standard import standard_questionnaires
 from studies.definition.yaml_reader import read_yaml
 from studies.models import Study
 from studies.researcher import drafts
+from studies.researcher.builder.experiment_forms import basics
 from studies.researcher.builder.inputs import Data
 from studies.researcher.builder.questionnaire_form import BLANK, QuestionnaireSection
 from studies.researcher.builder.sections import FORMS, MENU, TOPICS, Section, Topic, topic_of
@@ -36,7 +37,10 @@ def build(request: HttpRequest, slug: str, topic: str = "basics") -> HttpRespons
         return _list_questionnaires(request, study)
     if topic not in FORMS:
         raise Http404
-    section = Section(FORMS[topic](study.draft))
+    if topic == "basics":
+        section = Section(basics(study.draft, any_collection=may_choose_collection(request.user)))
+    else:
+        section = Section(FORMS[topic](study.draft))
     return _edit(request, study, section, "form.html", _frame(study, TOPICS[topic]))
 
 

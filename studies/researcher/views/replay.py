@@ -4,15 +4,19 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 
 from search.pages.frame import Frame
 from search.pages.render import render_page
 from studies.access import ANALYSTS, study_for
 from studies.log.gaps import log_gaps
-from studies.models import Event, Run
+from studies.models import Event, Run, RunStep
+from studies.participant.frame import run_context
 from studies.participant.step_form import StepForm
 from studies.researcher import participants, timeline
+from studies.researcher.screen import Screen, screen_at
 from studies.researcher.transcript import transcript
 from studies.systems import neutral_name, pin_of, system_of
 
@@ -61,15 +65,33 @@ def _stage(request: HttpRequest, run: Run, event: Event) -> dict[str, Any]:
         "form": StepForm(step, drafts={reply.item: reply.answer for reply in replies}),
         "has_ended": event.kind == Event.Kind.STEP_END,
     }
-    if screen := timeline.screen_at(event):
-        collection = pin_of(run.version, step.system).topic_model.collection
-        frame = Frame(saved=screen.saved, is_sample=collection.is_sample, replay=True)
+    if screen := screen_at(event):
         stage |= {
-            "search": render_page(request, system_of(run.version, step.system), screen.page, frame),
-            "marks": {"unfolded": screen.unfolded, "subject": event.paper},
+            "screen": screen,
+            "document": _as_served(request, step, screen),
+            "marks": {
+                "unfolded": screen.unfolded,
+                "subject": event.paper,
+                "scrolled": screen.scrolled,
+            },
             "attention": [
                 row | {"title": timeline.paper_title(step, row["paper"])}
                 for row in screen.attention
             ],
         }
     return stage
+
+
+def _as_served(request: HttpRequest, step: RunStep, screen: Screen) -> str:
+    """The participant's whole page, in their language, without the script that logs."""
+    run = step.run
+    collection = pin_of(run.version, step.system).index.collection
+    frame = Frame(saved=screen.saved, is_sample=collection.is_sample, replay=True)
+    with translation.override(run.definition.language):
+        context = run_context(run, step) | {
+            "script": None,
+            "form": StepForm(step),
+            "explanation": run.definition.system(step.system).explanation,
+            "search": render_page(request, system_of(run.version, step.system), screen.page, frame),
+        }
+        return render_to_string(f"studies/participant/steps/{step.kind}.html", context, request)

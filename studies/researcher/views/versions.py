@@ -17,10 +17,11 @@ from studies.definition.standard import with_standard
 from studies.definition.templates import TEMPLATES, template_text
 from studies.designs import sequences
 from studies.models import Run
+from studies.pinning import pins_of
 from studies.researcher import drafts
 from studies.researcher.builder.sections import Topic, topic_of
 from studies.researcher.builder.sheet import sentence
-from studies.researcher.changes import changes, pin_changes, pins_of
+from studies.researcher.changes import changes, pin_changes
 from studies.researcher.views.feedback import reporting
 from studies.researcher.wording import measure_labels
 from studies.versions import plan
@@ -39,8 +40,9 @@ def release(request: HttpRequest, slug: str) -> HttpResponse:
                 version = lifecycle.start_pilot(study, request.user)
                 messages.success(request, f"{version} is being piloted. Share the pilot's link.")
             else:
-                basis, confirmed = request.POST.get("basis", ""), "new_cohort" in request.POST
-                version = drafts.release(study, request.user, basis, new_cohort=confirmed)
+                basis = request.POST.get("basis", "")
+                choice = {"on": True, "off": False}.get(request.POST.get("new_cohort", ""))
+                version = drafts.release(study, request.user, basis, new_cohort=choice)
                 messages.success(request, f"{version} is open to participants.")
             return redirect("study-recruitment", slug)
 
@@ -55,7 +57,8 @@ def release(request: HttpRequest, slug: str) -> HttpResponse:
             "sequence_count": count,
             "is_balanced": study.draft.recruitment.target % count == 0,
             "has_template_consent": study.draft.consent.text in _template_consent_texts(),
-            "is_sample": any(row.collection.is_sample for row in review.plan.models.values()),
+            "is_sample": any(pin.index.collection.is_sample for pin in review.plan.pins.values()),
+            "systems": [(system, review.plan.pins[system.id]) for system in study.draft.systems],
             "left_behind": live_runs.filter(cohort=cohort).count(),
             "rejoined": live_runs.filter(cohort=review.plan.cohort).count(),
         }

@@ -1,5 +1,7 @@
 // Steps through a run's timeline. Without this script, each moment is an ordinary link.
 
+import { showScreen } from "./replay-screen.js";
+
 const LONGEST_PAUSE = 5000;
 const SHORTEST_PAUSE = 250;
 
@@ -22,16 +24,6 @@ function markTimeline() {
   slider.ariaValueText = player.querySelector("output").value = moment.textContent.trim();
 }
 
-// Unfolds what the participant had unfolded, and outlines the paper that this moment is about.
-function markPapers() {
-  const marks = JSON.parse(document.getElementById("marks")?.textContent ?? "null");
-  for (const result of marks ? stage.querySelectorAll("[data-paper]") : []) {
-    const details = result.querySelector("details[data-unfold]");
-    if (details) details.open = marks.unfolded.includes(result.dataset.paper);
-    result.classList.toggle("subject", result.dataset.paper === marks.subject);
-  }
-}
-
 async function show(index) {
   clearTimeout(timer);
   current = Math.min(Math.max(index, 0), moments.length - 1);
@@ -50,11 +42,10 @@ async function show(index) {
     return setPlaying(false);
   }
   history.replaceState(null, "", address);
-  markPapers();
-  if (!playing) return;
+  await showScreen(stage);
+  if (!playing || signal.aborted) return;
 
-  const subject = stage.querySelector(".subject");
-  (subject ?? stage).scrollIntoView({ block: subject ? "nearest" : "start" });
+  stage.scrollIntoView();
   waitForNext();
 }
 
@@ -77,7 +68,7 @@ if (player) {
   player.hidden = false;
   slider.max = moments.length - 1;
   markTimeline();
-  markPapers();
+  showScreen(stage);
 
   slider.addEventListener("input", () => show(slider.valueAsNumber));
   player.addEventListener("click", ({ target }) => {

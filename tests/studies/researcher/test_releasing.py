@@ -1,11 +1,15 @@
 import pytest
+from django.core.management import CommandError, call_command
 
+from search.models import Collection
 from search.topic_models.records import rename_topic
 from studies import lifecycle
 from studies.definition import yaml_file
+from studies.definition.templates import template_text
 from studies.models import AuditEntry, Study
 from studies.researcher.changes import changes
 from tests.fixtures.html_forms import OpenForm, text_of
+from tests.fixtures.people import signed_in
 from tests.fixtures.studies import complete_run, start_run, template
 
 STUDY = "/studies/example"
@@ -127,3 +131,47 @@ def test_the_ethics_pack_holds_every_text_of_its_version(make_study, edit, resea
     texts += ["I do not agree", "Step … of …", "You have withdrawn", "at most 4"]
     assert [text for text in texts if text not in pack] == []
     assert "Only in the draft" not in pack
+
+
+def test_an_owner_can_declare_a_new_cohort_once(study, edit, researcher_client):
+    edit("tasks", {"tasks-0-questions-0-text": "What is clustering not?"})
+    review = OpenForm(researcher_client, RELEASE)
+    review.send(new_cohort="on")
+    review.send(new_cohort="on")
+    assert live() == (2, 2)
+
+    edit("basics", {"title": "A typo less"})
+    OpenForm(researcher_client, RELEASE).send()
+    assert live() == (3, 2)
+
+
+@pytest.mark.parametrize(("choice", "cohort"), [("on", 2), ("off", 1)])
+def test_a_rewritten_task_needs_a_decision(study, edit, researcher_client, choice, cohort):
+    edit("tasks", {"tasks-0-title": "Cryptography"})
+    study.refresh_from_db()
+    lifecycle.start_pilot(study, None)
+    piloted = start_run(study, "pilot")
+
+    review = OpenForm(researcher_client, RELEASE)
+    assert "largely rewritten" in text_of(review.response)
+    review.send()
+    assert live() == (1, 1)
+    with pytest.raises(CommandError, match="--cohort new"):
+        call_command("study", "open", "example")
+
+    review.send(new_cohort=choice)
+    piloted.refresh_from_db()
+    assert (live(), piloted.cohort) == ((2, cohort), cohort)
+
+
+def test_an_invited_owner_cannot_reach_another_collection(study, django_user_model):
+    Collection.objects.create(name="unpublished")
+    guest = django_user_model.objects.create_user("guest")
+    study.memberships.create(user=guest, role="owner")
+    client = signed_in(guest)
+    assert "unpublished" not in client.get(f"{STUDY}/build/").text
+
+    text = template_text("example", collection="unpublished")
+    refused = OpenForm(client, f"{STUDY}/build/yaml/").send({"yaml": text})
+    assert "only a researcher" in text_of(refused)
+    assert Study.objects.get().draft.collection == "sample"

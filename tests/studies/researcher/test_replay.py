@@ -8,9 +8,9 @@ from search.pages.build import build_page
 from search.topic_models.records import rename_topic
 from studies.models import Event
 from studies.researcher import timeline
+from studies.researcher.screen import screen_at
 from studies.runs import searching
 from studies.systems import system_of
-from tests.fixtures.html_forms import text_of
 from tests.fixtures.studies import advance, start_run, template
 
 REPLAY = "/studies/example/participants/P001/replay/"
@@ -28,8 +28,12 @@ def serve(step, query):
     return page, step.events.filter(kind="page").last()
 
 
+def window_in(response):
+    return html.fromstring(html.fromstring(response.text).xpath("//iframe/@srcdoc")[0])
+
+
 def papers_in(response):
-    return html.fromstring(response.text).xpath("//*[@data-rank > 0]/@data-paper")
+    return window_in(response).xpath("//*[@data-rank > 0]/@data-paper")
 
 
 def test_the_timeline_says_what_happened(step):
@@ -63,7 +67,7 @@ def test_replay_shows_what_was_logged_and_never_searches(step, sample_model, res
 
     response = researcher_client.get(f"{REPLAY}?at={event.pk}")
     assert papers_in(response) == [hit.paper for hit in reversed(page.hits)]
-    assert "Renamed since" not in text_of(response)
+    assert "Renamed since" not in response.text
 
 
 def test_saved_and_unfolded_papers_are_those_of_the_moment(step):
@@ -77,9 +81,7 @@ def test_saved_and_unfolded_papers_are_those_of_the_moment(step):
     for milliseconds in (500, 700):
         step.events.create(kind="view", at=served.at + 2, value=milliseconds, **on_page)
 
-    screens = [
-        timeline.screen_at(e) for e in (served, unfolded, *step.events.filter(kind="unsave"))
-    ]
+    screens = [screen_at(e) for e in (served, unfolded, *step.events.filter(kind="unsave"))]
     assert [(s.saved, s.unfolded) for s in screens] == [
         ([], []),
         ([], [second]),
@@ -105,9 +107,28 @@ def test_every_view_of_a_system_is_replayed(step, sample_model, researcher_clien
     views = ["overview", "map&item=1", "people", "saved", "topic&item=2"]
     for view in [*views, f"author&item={author}"]:
         page, event = serve(step, f"q=clustering&view={view}")
-        replayed = html.fromstring(researcher_client.get(f"{REPLAY}?at={event.pk}").text)
+        replayed = window_in(researcher_client.get(f"{REPLAY}?at={event.pk}"))
         assert replayed.get_element_by_id("search").get("data-view") == page.view
 
     *_, topic, person = timeline.timeline(step.run)[-1][1]
     assert topic.caption == f"Opened the topic “{sample_model.labels()[2]}”"
     assert person.caption == f"Opened the author “{sample_model.index.open().authors.names[0]}”"
+
+
+def test_the_window_and_its_place_are_those_of_the_moment(step, researcher_client):
+    _, served = serve(step, "q=clustering")
+    reports = [("enter", 390, "390x700"), ("scroll", 60, ""), ("resize", 700, "700x390")]
+    events = [
+        step.events.create(kind=kind, value=value, text=text, at=served.at + 1000 * n, page="p")
+        for n, (kind, value, text) in enumerate(reports, start=1)
+    ]
+    screens = [screen_at(event) for event in (served, *events[1:])]
+    assert [(screen.window, screen.scrolled) for screen in screens] == [
+        ((390, 700), 0),
+        ((390, 700), 60),
+        ((700, 390), 60),
+    ]
+    assert (
+        step.run.withdrawal_code[:4] + "-"
+        not in researcher_client.get(f"{REPLAY}?at={served.pk}").text
+    )

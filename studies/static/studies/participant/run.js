@@ -5,6 +5,7 @@ import { observe } from "./observer.js";
 import { Outbox } from "./outbox.js";
 import { keepSaves } from "./saves.js";
 import { RunStorage } from "./storage.js";
+import { foldTaskIfNarrow } from "./task.js";
 import { showTimeLeft } from "./timer.js";
 
 const SEND_EVERY_MS = 3_000;
@@ -114,5 +115,6 @@ if (form) keepSaves({ position: step.position, outbox, serverNow });
 if (!form) outbox.flush();
 // Notes and saves that were held up belong on this page.
 if (step && outbox.isBehind(step.position)) outbox.drain().then(() => location.replace(runUrl));
+foldTaskIfNarrow(window);
 setInterval(keepInTouch, SEND_EVERY_MS);
 keepTime();
