@@ -23,7 +23,8 @@ class Scorer:
     ) -> None:
         self._questionnaires = definition.repeated_questionnaires
         self._judgments = {task.id: Judgments(task.judgments) for task in definition.tasks}
-        self._index, self._model = pin.index.open(), pin.topic_model and pin.topic_model.open()
+        self._index = pin.index.open()
+        self._model = pin.topic_model.open() if pin.topic_model else None
         self._logs, self._grades = logs, grades
         self._main_topic = cache(self._find_main_topic)
 

@@ -130,8 +130,11 @@ def test_a_three_system_study_is_built_taken_and_replayed(page, researcher, samp
         expect(window.locator("[data-saved-count]")).to_have_text("0")
         assert titles(window) == shown[period]
 
-    page.keyboard.press("ArrowRight")
+    page.get_by_role("link", name="Unfolded").last.click()
     expect(window.locator("[data-rank='1'] details").first).to_have_attribute("open", "")
+    page.get_by_role("link", name="Saved “").last.click()
+    page.keyboard.press("ArrowLeft")
+    expect(window.locator("[data-saved-count]")).to_have_text("0")
     press(page, "Next")
     expect(window.locator("[data-saved-count]")).to_have_text("1")
     check_page(page)
