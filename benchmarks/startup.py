@@ -31,7 +31,7 @@ def main() -> None:
     add_home_argument(parser)
     args = parser.parse_args()
     set_up(args.home)
-    name = trained(args.corpus.name.split(".")[0], args.corpus).collection.name
+    name = trained("arxiv", args.corpus).collection.name
 
     commands = {
         "bare Django": ["-c", BARE],
