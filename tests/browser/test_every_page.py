@@ -14,6 +14,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import resolve, reverse
 from django.utils import timezone
 
+from jobs.models import Job
 from jobs.worker import run_pending
 from search.collections.uploads import save_upload
 from search.state import View
@@ -32,7 +33,7 @@ pytestmark = pytest.mark.deployment
 LOOKS = {"light": {"width": 1280, "height": 900}, "dark": {"width": 390, "height": 800}}
 VISITORS = ["anonymous", "participant", "owner", "researcher"]
 # They redirect, or give part of a page. Files and routes that take only POST are recognised.
-NO_PAGE_OF_THEIR_OWN = {"run", "search-home", "model-jobs", "demo-report"}
+NO_PAGE_OF_THEIR_OWN = {"run", "search-home", "model-jobs", "demo-report", "export-file"}
 
 
 @pytest.fixture
@@ -72,6 +73,7 @@ def full_world(world):
     for score in range(40, 70, 5):
         rate(study, mode="simulated", **{"planted-system": score + 20, "other-system": score})
     User.objects.filter(username="owner").update(is_staff=True)
+    Job.objects.update(status=Job.Status.FAILED, error="The disk is full.")
     file = SimpleUploadedFile("papers.jsonl", SAMPLE_FILES[0].read_bytes())
     world.arguments["token"] = UUID(save_upload("new", "", [file]).token)
     world.queries = {
