@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import connection
@@ -16,6 +15,8 @@ from berrypick.snapshot import load_database, save_database
 from berrypick.upgrade import applied_migrations, prepare_database, refuse_newer
 from jobs.errors import UserError
 from jobs.progress import Progress, silent
+from search.models import Collection
+from studies.models import Study
 
 FORMAT = 1
 MANIFEST, DATABASE = "manifest.json", "database"
@@ -72,7 +73,7 @@ def _write(path: Path, progress: Progress) -> bool:
 
 
 def _kept_files() -> set[Path]:
-    found = set()
+    found: set[Path] = set()
     for root in (settings.HOME / name for name in KEPT):
         found.update(file.relative_to(settings.HOME) for file in [root, *root.rglob("*")])
     return {name for name in found if _is_finished(name) and (settings.HOME / name).is_file()}
@@ -84,10 +85,7 @@ def _is_finished(name: Path) -> bool:
 
 def restore(source: Path, progress: Progress = silent) -> None:
     """Fill an empty installation from a backup, which may be an older release's."""
-    own_models = [
-        model for app in ("search", "studies") for model in apps.get_app_config(app).get_models()
-    ]
-    if any(model._default_manager.exists() for model in [User, *own_models]):
+    if User.objects.exists() or Collection.objects.exists() or Study.objects.exists():
         raise UserError(
             "This installation already holds data, which restoring would destroy. Point "
             "BERRYPICK_HOME at a new folder (and DATABASE_URL, if you use it, at a new database)."

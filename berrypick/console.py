@@ -5,6 +5,7 @@ import os
 import sys
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands
 
 from jobs.errors import UserError
@@ -73,7 +74,7 @@ def _set_up() -> None:
         raise UserError(
             f"The data folder cannot be used: {error}. Set BERRYPICK_HOME to a writable folder."
         ) from error
-    except (ValueError, django.core.exceptions.ImproperlyConfigured) as error:
+    except (ValueError, ImproperlyConfigured) as error:
         raise UserError(f"A setting in the environment is wrong: {error}") from error
 
 
