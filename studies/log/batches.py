@@ -70,11 +70,12 @@ class BrowserDraft(BaseModel):
 class BrowserSave(BaseModel):
     paper: Annotated[str, Field(max_length=1000), _Storable]
     saved: bool
+    time: _Time
     revision: _Time
 
 
 class Batch(BaseModel):
-    """Part of one stream. `sent` and each event's `time` are on the browser's own clock."""
+    """Part of one stream. `sent` and each `time` are on the browser's own clock."""
 
     position: int = Field(ge=1, lt=2**15)
     stream: Annotated[_Name, Field(min_length=1)]
@@ -113,14 +114,14 @@ def _takes_work(run: Run, now: datetime) -> bool:
 
 
 def _store_work(step: RunStep, batch: Batch, now: datetime, *, with_saves: bool) -> None:
-    def time_of(revision: int) -> datetime:
-        return now - timedelta(milliseconds=max(0, milliseconds(now) - revision))
-
     for draft in batch.drafts:
-        typed_at = time_of(draft.revision)
+        typed_at = now - timedelta(milliseconds=max(0, milliseconds(now) - draft.revision))
         answers.save_draft(step, draft.item, draft.text, draft.revision, typed_at, now)
+
+    # Timed by their age, like events, so that they fall in order among them.
     for save in batch.saves if with_saves else ():
-        searching.deliver_save(step, save.paper, save.saved, save.revision, time_of(save.revision))
+        done_at = now - timedelta(milliseconds=max(0, batch.sent - save.time))
+        searching.deliver_save(step, save.paper, save.saved, save.revision, done_at)
 
 
 def _store_events(step: RunStep, batch: Batch, now: datetime, *, discard: bool) -> None:

@@ -129,6 +129,7 @@ def test_time_running_out_keeps_the_half_typed_answer(page, short_study, researc
 
     page.get_by_label("What is clustering?").fill("It groups simil")
     expect(page.get_by_role("timer")).to_have_text("7 min left")
+    expect(page.get_by_role("link", name="notes and saved papers are below")).to_be_in_viewport()
     check_page(page)
     step.run.steps.filter(pk=step.pk).update(deadline=timezone.now() + timedelta(seconds=1))
     page.get_by_label("Name three clustering algorithms.").fill("k-me")

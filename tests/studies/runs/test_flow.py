@@ -191,8 +191,9 @@ def test_granted_time_reopens_a_step_that_ran_out(study, researcher):
 
 
 def save(step, paper, saved, done_at, arrives_at=None):
-    change = {"paper": paper, "saved": saved, "revision": milliseconds(done_at)}
-    batch = Batch(position=step.position, stream="s", sent=0, saves=[change])
+    time, sent = milliseconds(done_at), milliseconds(arrives_at or done_at)
+    change = {"paper": paper, "saved": saved, "time": time, "revision": time}
+    batch = Batch(position=step.position, stream="s", sent=sent, saves=[change])
     receive(step.run, batch, arrives_at or done_at)
 
 

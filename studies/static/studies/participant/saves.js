@@ -4,7 +4,7 @@ export function keepSaves({ position, outbox, serverNow }) {
   let revision = 0;
   document.addEventListener("search:saving", ({ detail }) => {
     revision = Math.max(serverNow(), revision + 1);
-    outbox.addSave(position, { paper: detail.paper, saved: detail.saved, revision });
+    outbox.addSave(position, { paper: detail.paper, saved: detail.saved, revision, time: Date.now() });
     detail.delivery = outbox.flush();
   });
 
