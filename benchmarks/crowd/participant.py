@@ -103,32 +103,30 @@ class Participant:
             if papers:
                 state.append(("tick", f"p:{self.chance.choice(papers)}"))
             if papers and self.chance.random() < 0.25:
-                self._save(url, papers[0])
+                self._save(papers[0])
 
-    def _save(self, url: str, paper: str) -> None:
-        headers = IN_PLACE | {"X-CSRFToken": self.browser.http.cookies["csrftoken"]}
-        data = {"paper": paper, "saved": "1"}
-        self.browser.request("save", "POST", f"{url}save/", data=data, headers=headers)
+    def _save(self, paper: str) -> None:
+        now = int(time.time() * 1000)
+        self._send(
+            "save", now, saves=[{"paper": paper, "saved": True, "time": now, "revision": now}]
+        )
         self.held.saves.append((self.run, self.position, paper))
 
     def _send_events(self, events: list[dict[str, Any]], typed: dict[str, str]) -> None:
         now = int(time.time() * 1000)
         numbers = range(self.sent + 1, self.sent + len(events) + 1)
-        batch = {
-            "position": self.position,
-            "stream": self.stream,
-            "sent": now,
-            "events": [
-                e | {"number": n, "time": now} for n, e in zip(numbers, events, strict=True)
-            ],
-            "drafts": [
-                {"item": name.removeprefix("answer-"), "text": text, "revision": now}
-                for name, text in typed.items()
-            ],
-        }
-        self.browser.request("events", "POST", self.sync_url, json=batch)
+        numbered = [e | {"number": n, "time": now} for n, e in zip(numbers, events, strict=True)]
+        drafts = [
+            {"item": name.removeprefix("answer-"), "text": text, "revision": now}
+            for name, text in typed.items()
+        ]
+        self._send("events", now, events=numbered, drafts=drafts)
         self.sent += len(events)
         self.held.events += [(self.run, self.stream, number) for number in numbers]
+
+    def _send(self, kind: str, now: int, **contents: object) -> None:
+        batch = {"position": self.position, "stream": self.stream, "sent": now, **contents}
+        self.browser.request(kind, "POST", self.sync_url, json=batch)
 
     def _token(self) -> str:
         return f"{self.chance.getrandbits(48):012x}"

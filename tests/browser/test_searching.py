@@ -221,7 +221,8 @@ def test_a_study_logs_and_replays_browsing(page, researcher, sample, make_study)
     events = flow.step_at(run).events.order_by("pk")
     assert events.filter(kind="browse").count() == 3
     _start, *served = events.filter(kind="page")
+    window = page.frame_locator("iframe")
     for event, view in zip(served, ("areas", "map", "people"), strict=True):
         page.goto(reverse("run-replay", args=[study.slug, run.label]) + f"?at={event.pk}")
-        expect(page.locator("#search")).to_have_attribute("data-view", view)
-    expect(page.locator(".topic h3")).to_have_text(seen)
+        expect(window.locator("#search")).to_have_attribute("data-view", view)
+    expect(window.locator(".topic h3")).to_have_text(seen)
