@@ -1,6 +1,6 @@
 """Exact tests against R's coin, on a simulated crossover study. Needs R with coin.
 
-Usage: python benchmarks/exact_tests.py [--participants N] [--measures N]
+Usage: python -m benchmarks.exact_tests [--participants N] [--measures N]
 """
 
 import argparse

@@ -26,7 +26,7 @@ def run_with_kills(site: Site, people: int, kills: int, pause: float, searches: 
 
     with Server(site.installation) as server, ThreadPoolExecutor() as pool:
         reporter, grader = (site.researcher(server.port, PATIENCE_SECONDS) for _ in range(2))
-        helpers = [
+        meanwhile = [
             pool.submit(staff.keep_reporting, reporter, site.slug, stop),
             pool.submit(staff.keep_grading, grader, site.slug, stop, site.held),
         ]
@@ -44,7 +44,7 @@ def run_with_kills(site: Site, people: int, kills: int, pause: float, searches: 
             problems += map(str, crowd.result())
         finally:
             stop.set()
-        problems += [str(error) for helper in helpers if (error := helper.exception())]
+        problems += [str(error) for work in meanwhile if (error := work.exception())]
     return problems + site.discrepancies(people)
 
 

@@ -1,6 +1,6 @@
 """Peak memory and CPU time of `berrypick ingest` on a generated file like the Kaggle snapshot.
 
-Usage: python benchmarks/ingest_memory.py [--records N] [--limit-mb MB]
+Usage: python -m benchmarks.ingest_memory [--records N] [--limit-mb MB]
 Two million records need about 5 GB of free disk.
 """
 

@@ -1,6 +1,6 @@
 """Time `report` and `export` on 500 participants with a million events.
 
-Usage: python benchmarks/report.py [--participants N] [--events N] [--keep FOLDER]
+Usage: python -m benchmarks.report [--participants N] [--events N] [--keep FOLDER]
 
 Twenty runs are simulated, and the rest are copies with fresh ratings and longer logs, written as
 if twenty people took part at once. The peer is a lower bound on doing it by hand: pandas reading

@@ -15,14 +15,14 @@ urlpatterns = [
         name="change-password",
     ),
     path("", include("jobs.urls")),
-    path("", include("search.collection_urls")),
-    path("", include("search.model_urls")),
+    path("", include("search.collections.urls")),
+    path("", include("search.topic_models.urls")),
     path("", include("search.urls")),
     path("", include("studies.participant.urls")),
     path("", include("studies.researcher.urls")),
     path("", include("studies.grading.urls")),
     path("", include("analysis.report.urls")),
-    path("", include("analysis.planning_urls")),
+    path("", include("analysis.planning.urls")),
 ]
 
 handler400 = error_pages.bad_request

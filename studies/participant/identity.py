@@ -57,7 +57,7 @@ def run_view(*methods: str) -> Callable[[View], View]:
             run = plain_sql.fetch(Run, id=run_id) if run_id < 2**63 else None
             if run is None or not _holds(request, run):
                 text = _("Open the link with which you joined the study, in the same browser.")
-                return notice(request, _("This page belongs to another session"), text, 404)
+                return notice(request, _("This page belongs to another browser"), text, 404)
 
             run.version = cast(Version, plain_sql.fetch(Version, id=run.version_id))
             with translation.override(run.definition.language):
