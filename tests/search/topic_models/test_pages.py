@@ -4,8 +4,8 @@ from django.urls import reverse
 
 from jobs.models import Job
 from jobs.worker import run_pending
-from search import topic_models.urls
 from search.models import TopicModel
+from search.topic_models import urls
 from search.topic_models.records import latest_model
 from search.topic_models.training import train
 from search.topic_models.views import training
@@ -22,7 +22,7 @@ def address(route, record):
 
 def test_every_page_is_for_researchers_alone(sample_model, researcher_client, client):
     client.force_login(User.objects.create(username="grader"))
-    for route in topic_models.urls.urlpatterns:
+    for route in urls.urlpatterns:
         url = address(route, sample_model)
         assert client.post(url).status_code == 403, url
         assert client.get(url).status_code in (403, 405), url
