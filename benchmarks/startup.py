@@ -28,10 +28,11 @@ def seconds(arguments: list[str]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
+    parser.add_argument("--collection", default="arxiv", help="its name in the data folder")
     add_home_argument(parser)
     args = parser.parse_args()
     set_up(args.home)
-    name = trained("arxiv", args.corpus).collection.name
+    name = trained(args.collection, args.corpus).collection.name
 
     commands = {
         "bare Django": ["-c", BARE],
