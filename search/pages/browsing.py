@@ -100,7 +100,7 @@ def _group(
     terms = model.keywords(topic, keywords * system.settings.keywords_per_topic)
     return TopicGroup(
         topic=topic,
-        keywords=keywords_of(system, terms),
+        keywords=keywords_of(system, topic, terms),
         hits=hits_of(system, model.top_papers[topic, :papers]),
         related=related_topics(system, topic, related) if related else (),
     )

@@ -1,5 +1,6 @@
 """The links and buttons of a page. A page has hundreds, so they are not made by templates."""
 
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote_plus
 
@@ -12,6 +13,9 @@ from search.state import SearchState, Tick, TickKind, View
 from search.systems.settings import SystemSettings
 
 NOTHING = SafeString("")
+
+# The same authors and topics are linked to on page after page.
+_quoted = lru_cache(maxsize=1 << 14)(quote_plus)
 
 
 class Links:
@@ -32,7 +36,7 @@ class Links:
 
     def to(self, view: View, item: object = "") -> SafeString:
         prefix = self._place if view == "paper" else self._search
-        suffix = f"&amp;item={quote_plus(str(item))}" if item != "" else ""
+        suffix = f"&amp;item={_quoted(str(item))}" if item != "" else ""
         return SafeString(f"{prefix}view={view}{suffix}")
 
     def expanding(self, entry: str) -> str:

@@ -49,7 +49,9 @@ def _topics(system: System, doc: int) -> tuple[TopicGroup, ...]:
     return tuple(
         TopicGroup(
             topic=topic,
-            keywords=keywords_of(system, model.keywords(topic, system.settings.keywords_per_topic)),
+            keywords=keywords_of(
+                system, topic, model.keywords(topic, system.settings.keywords_per_topic)
+            ),
             share=round(100 * float(mixture[topic])),
         )
         for topic in topics[np.argsort(-mixture[topics], kind="stable")].tolist()

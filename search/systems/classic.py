@@ -82,7 +82,7 @@ def _group(system: System, state: SearchState, topic: int, first_rank: int) -> T
     n_papers = settings.papers_per_topic + MORE_PAPERS * state.expanded.count(f"p{topic}")
     return TopicGroup(
         topic=topic,
-        keywords=keywords_of(system, model.keywords(topic, n_keywords, relevance=1.0)),
+        keywords=keywords_of(system, topic, model.keywords(topic, n_keywords, relevance=1.0)),
         hits=hits_of(system, model.top_papers[topic, :n_papers], first_rank),
         has_more=n_papers < model.top_papers.shape[1],
     )

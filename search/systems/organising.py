@@ -29,8 +29,8 @@ def main_topics(system: System, mixtures: Array) -> list[int]:
     return (salience(system, mixtures) + 1e-20 * system.visible).argmax(axis=-1).tolist()
 
 
-def keywords_of(system: System, terms: Array) -> tuple[str, ...]:
-    return tuple(map(system.index.vocabulary.display.__getitem__, terms.tolist()))
+def keywords_of(system: System, topic: int, terms: Array) -> tuple[str, ...]:
+    return tuple(system.topic_model.spell(system.index.vocabulary, topic, terms))
 
 
 def related_topics(system: System, topic: int, count: int) -> tuple[int, ...]:
@@ -116,7 +116,7 @@ class Outline:
         scores = (use + 0.05 * use.max(initial=0) + 1e-9) / np.sqrt(np.arange(len(candidates)) + 3)
         scores *= [term not in self.blend.match.counts for term in candidates.tolist()]
         chosen = candidates[best(scores, self.system.settings.keywords_per_topic)]
-        return keywords_of(self.system, chosen)
+        return keywords_of(self.system, topic, chosen)
 
     def _take_papers(self, topic: int, unused: Array) -> Array:
         shares = self.mixtures[:, topic]

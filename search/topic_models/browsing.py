@@ -51,12 +51,12 @@ def summarise_topics(
     relevance: float = RELEVANCE,
     topics: Iterable[int] | None = None,
 ) -> list[TopicSummary]:
-    model, display = record.open(), record.index.open().vocabulary.display
+    model, vocabulary = record.open(), record.index.open().vocabulary
     topics = list(range(model.n_topics) if topics is None else topics)
     if not topics:
         return []
     labels, coherence = record.labels(), model.diagnostic("coherence")
-    keywords = model.keyword_table(topics, n_words, relevance).tolist()
+    keywords = model.keyword_table(topics, n_words, relevance)
     return [
         TopicSummary(
             number=topic + 1,
@@ -64,7 +64,7 @@ def summarise_topics(
             share=float(model.shares[topic]),
             coherence=float(coherence[topic]),
             hidden=topic in record.hidden,
-            words=[display[term] for term in terms],
+            words=model.spell(vocabulary, topic, terms),
         )
         for topic, terms in zip(topics, keywords, strict=True)
     ]
@@ -97,12 +97,11 @@ def describe_topic(
     model, index, labels = record.open(), record.index.open(), record.labels()
     authors, years = index.authors, model.diagnostic("years").tolist()
     year_shares = model.diagnostic("year_shares")[:, topic].tolist()
+    [summary] = summarise_topics(record, n_words, relevance, [topic])
+    rows = model.rows[model.keywords(topic, n_words, relevance)]
     return TopicDetail(
-        summary=summarise_topics(record, n_words, relevance, [topic])[0],
-        words=[
-            Entry(index.vocabulary.display[term], float(model.word_topic[model.rows[term], topic]))
-            for term in model.keywords(topic, n_words, relevance)
-        ],
+        summary=summary,
+        words=list(map(Entry, summary.words, model.word_topic[rows, topic].tolist())),
         papers=[
             Entry(plain_title(index.paper(doc)), float(model.doc_topic[doc, topic]), index.ids[doc])
             for doc in model.top_papers[topic, :n]

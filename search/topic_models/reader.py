@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
+from lda.text.tokens import split_words
+from search.index.vocabulary import Vocabulary
 from search.store import Array, Folder
 
 # How far keywords follow frequency (1) rather than distinctiveness (0). Sievert and Shirley
@@ -70,6 +72,11 @@ class Model:
         topic_word = self.word_topic.T[topics]
         rows = top_words(topic_word, n, relevance=relevance, word_counts=self.word_counts)
         return self.terms[rows]
+
+    def spell(self, vocabulary: Vocabulary, topic: int, terms: Array) -> list[str]:
+        """A topic's terms as words. Its label knows whether "commun" is "community" there."""
+        own = {vocabulary.term(word): word for word in split_words(self.labels[topic])}
+        return [own.get(term) or vocabulary.display[term] for term in terms.tolist()]
 
     def related(self, topic: int, n: int = 5) -> Array:
         """The topics most strongly, and positively, linked to one."""

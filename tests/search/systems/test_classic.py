@@ -29,7 +29,7 @@ def test_the_first_round_ranks_topics_by_the_querys_likelihood(on_sample):
     model, index = system.model, system.index
     for group in page.groups:
         terms = model.terms[np.argsort(-model.word_topic[:, group.topic], kind="stable")[:4]]
-        assert group.keywords == tuple(index.vocabulary.display[term] for term in terms)
+        assert list(map(index.vocabulary.known_term, group.keywords)) == list(terms)
         docs = np.argsort(-model.doc_topic[:, group.topic], kind="stable")[:2]
         assert [hit.paper for hit in group.hits] == [index.ids[doc] for doc in docs]
 
