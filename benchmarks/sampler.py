@@ -1,6 +1,8 @@
 """Time lda.LDA beside tomotopy or MALLET: the same tokens, priors and number of sweeps.
 
 python -m benchmarks.sampler PAPERS.jsonl.xz [--mallet PATH_TO_MALLET]
+
+The two take turns, and each is given its fastest time, as other work on a machine only adds to it.
 """
 
 import argparse
@@ -80,9 +82,11 @@ def fit_mallet(mallet: Path, counts: Any, n_topics: int, sweeps: int, threads: i
     return topic_word, times["Total time"] - times["total tokens"]
 
 
-def compare(peer: Callable[..., Fit], train: Any, test: Any, *settings: int) -> str:
-    ours, our_seconds = fit_ours(train, *settings)
-    theirs, their_seconds = peer(train, *settings)
+def compare(peer: Callable[..., Fit], turns: int, train: Any, test: Any, *settings: int) -> str:
+    fits = [(fit_ours(train, *settings), peer(train, *settings)) for _ in range(turns)]
+    (ours, our_seconds), (theirs, their_seconds) = (
+        min(side, key=lambda fit: fit[1]) for side in zip(*fits, strict=True)
+    )
     ratio = neutral_perplexity(ours, test) / neutral_perplexity(theirs, test)
     speedup = their_seconds / our_seconds
     return f"{our_seconds:.2f} | {their_seconds:.2f} | {speedup:.1f}x | {ratio:.3f}"
@@ -97,6 +101,7 @@ def main() -> None:
     parser.add_argument("--topics", type=int, nargs="+", default=[20, 200, 1000])
     parser.add_argument("--threads", type=int, nargs="+", default=[1, 2])
     parser.add_argument("--sweeps", type=int, default=100)
+    parser.add_argument("--turns", type=int, default=3)
     args = parser.parse_args()
 
     counts, size = corpus.load(args.papers)[0], ABSTRACTS_IN_A_LONG_DOCUMENT
@@ -110,7 +115,7 @@ def main() -> None:
     print("documents | tokens | topics | threads | ours, s | peer, s | speed-up | perplexity ratio")
     for kind, n_topics, threads in product(args.kinds or corpora, args.topics, args.threads):
         train, test = corpora[kind]
-        figures = compare(peer, train, test, n_topics, args.sweeps, threads)
+        figures = compare(peer, args.turns, train, test, n_topics, args.sweeps, threads)
         print(f"{kind} | {train.sum()} | {n_topics} | {threads} | {figures}", flush=True)
 
 

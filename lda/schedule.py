@@ -79,7 +79,7 @@ class Grid:
 
 
 class Workers:
-    """Runs a function on several items at once. With one thread there is no pool."""
+    """Runs a function on several items at once. With one thread, none is started."""
 
     def __init__(self, n_threads: int | None) -> None:
         if n_threads is None:
@@ -95,6 +95,16 @@ class Workers:
         self._pool.shutdown(cancel_futures=True)
 
     def map(self, function: Callable[[Any], Any], items: Iterable[Any]) -> list[Any]:
-        items = list(items)
-        run = self._pool.map if self.n_threads > 1 and len(items) > 1 else map
-        return list(run(function, items))
+        """The caller works too: waking a thread can take as long as a small cell does."""
+        results = list(items)
+        waiting = enumerate(results)
+
+        def work() -> None:
+            for position, item in waiting:
+                results[position] = function(item)
+
+        others = [self._pool.submit(work) for _ in range(min(self.n_threads, len(results)) - 1)]
+        work()
+        for other in others:
+            other.result()
+        return results

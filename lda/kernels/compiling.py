@@ -1,7 +1,7 @@
 """How every kernel is compiled.
 
-numba's cache notices a change to a kernel's own file only. After editing `vectors.py` or
-`draw.py`, delete `lda/kernels/__pycache__`.
+numba's cache notices a change to a kernel's own file only. After editing `vectors.py`,
+`draw.py` or `sweep.py`, delete `lda/kernels/__pycache__`.
 """
 
 from collections.abc import Callable

@@ -67,6 +67,32 @@ def _count_word(cell: Cell, token: int, topic: int, change: int) -> None:
 
 
 @inlined
+def _busy_slots(slots: Slots) -> tuple[int, np.uint64]:
+    """A bit for each slot that has tokens left, and the fewest that any of them has."""
+    busy, fewest = 0, ~np.uint64(0)
+    for slot in range(SLOTS):
+        left = slots.end[slot] - slots.token[slot]
+        busy |= (left > 0) << slot
+        fewest = min(fewest, left - np.uint64(1))  # An idle slot wraps round.
+    return busy, fewest + np.uint64(1)
+
+
+@inlined
+def _draw(cell: Cell, slots: Slots, busy: int) -> None:
+    last_token = np.uint64(len(cell.words) - 1)
+    for slot in range(SLOTS):
+        if busy >> slot & 1:
+            token = slots.token[slot]
+            word, ahead = cell.words[token], cell.words[min(token + np.uint64(1), last_token)]
+            accumulate(cell.word_topic, word, cell.beta, slots.weights, slots.sums, slot, ahead)
+    # Over the padding too: a loop of known length is unrolled, and then not vectorised.
+    for slot in range(len(slots.share)):
+        slots.share[slot] = uniform(cell.seed, slots.stream[slot])
+        slots.stream[slot] += np.uint64(1)
+    draw_topics(slots, cell.n_topics)
+
+
+@inlined
 def sweep(
     cell: Cell,
     slots: Slots,
@@ -80,39 +106,31 @@ def sweep(
     The three functions take `(cell, slots, model, slot)`, and the last two also the topic of
     the slot's current token. After `remove`, the slot's weights must be ready for the draw.
     """
-    tokens, ends, one = slots.token, slots.end, np.uint64(1)
-    last_token = np.uint64(len(cell.words) - 1)
-    document, busy = cell.first, True
-    while busy:
-        busy = False
+    tokens, ends, document = slots.token, slots.end, cell.first
+    while True:
         for slot in range(SLOTS):
             while tokens[slot] == ends[slot] and document < cell.stop and slot < cell.in_flight:
                 _enter(cell, slots, slot, document)
                 open_document(cell, slots, model, slot)
                 document += 1
+        busy, rounds = _busy_slots(slots)
+        if not busy:
+            return
 
-        for slot in range(SLOTS):
-            token = tokens[slot]
-            if token < ends[slot]:
-                busy = True
-                topic = cell.topics[token]
-                _count_word(cell, token, topic, -1)
-                remove(cell, slots, model, slot, topic)
+        for _ in range(rounds):
+            for slot in range(SLOTS):
+                if busy >> slot & 1:
+                    token = tokens[slot]
+                    topic = cell.topics[token]
+                    _count_word(cell, token, topic, -1)
+                    remove(cell, slots, model, slot, topic)
 
-        for slot in range(SLOTS):
-            slots.share[slot] = uniform(cell.seed, slots.stream[slot])
-            slots.stream[slot] += one
-        for slot in range(SLOTS):
-            if tokens[slot] < ends[slot]:
-                word = cell.words[tokens[slot]]
-                prefetch(cell.word_topic, cell.words[min(tokens[slot] + one, last_token)])
-                accumulate(cell.word_topic, word, cell.beta, slots.weights, slots.sums, slot)
-        draw_topics(slots, cell.n_topics)
+            _draw(cell, slots, busy)
 
-        for slot in range(SLOTS):
-            token, topic = tokens[slot], slots.topic[slot]
-            if token < ends[slot]:
-                cell.topics[token] = topic
-                _count_word(cell, token, topic, 1)
-                add(cell, slots, model, slot, topic)
-                tokens[slot] = token + one
+            for slot in range(SLOTS):
+                if busy >> slot & 1:
+                    token, topic = tokens[slot], slots.topic[slot]
+                    cell.topics[token] = topic
+                    _count_word(cell, token, topic, 1)
+                    add(cell, slots, model, slot, topic)
+                    tokens[slot] = token + np.uint64(1)

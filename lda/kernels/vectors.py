@@ -105,17 +105,22 @@ def _per_slot(context: Any, builder: Any, kind: Any, array: Any) -> Any:
 
 @intrinsic
 def accumulate(
-    _: Any, table: Any, row: Any, offset: Any, weights: Any, sums: Any, slot: Any
+    _: Any, table: Any, row: Any, offset: Any, weights: Any, sums: Any, slot: Any, next_row: Any
 ) -> Any:
-    """Set `sums[slot]` to each lane's running sums of `(table[row] + offset) * weights[slot]`."""
+    """Set `sums[slot]` to each lane's running sums of `(table[row] + offset) * weights[slot]`.
+
+    `table[next_row]` starts to load meanwhile.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         left = _Row(context, builder, table, args[0], args[1])
         right = _Row(context, builder, weights, args[3], args[5])
         out = _Row(context, builder, sums, args[4], args[5])
+        ahead = _Row(context, builder, table, args[0], args[6])
         offsets = _spread(builder, args[2])
         running = cgutils.alloca_once_value(builder, _FLOATS(None))
         with cgutils.for_range(builder, left.length) as loop:
+            _prefetch(builder, ahead.address(loop.index))
             smoothed = builder.fadd(left.load(loop.index), offsets)
             product = builder.fmul(smoothed, right.load(loop.index))
             total = builder.fadd(builder.load(running), product)
@@ -123,7 +128,8 @@ def accumulate(
             out.store(loop.index, total)
         return context.get_dummy_value()
 
-    return types.void(table, types.intp, types.float32, weights, sums, types.intp), emit
+    index = types.intp
+    return types.void(table, index, types.float32, weights, sums, index, index), emit
 
 
 @intrinsic

@@ -12,7 +12,7 @@ from tests.lda import reference
 def draw_each(word_topic, beta, slots, n_topics, shares, out):
     for batch in range(len(shares)):
         for slot in range(SLOTS):
-            accumulate(word_topic, 0, beta, slots.weights, slots.sums, slot)
+            accumulate(word_topic, 0, beta, slots.weights, slots.sums, slot, 0)
             slots.share[slot] = shares[batch, slot]
         draw_topics(slots, n_topics)
         for slot in range(SLOTS):
