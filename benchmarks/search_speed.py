@@ -12,6 +12,7 @@ import re
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,7 @@ from search.systems.system import System
 from search.systems.warm import warm
 
 RANDOM = random.Random(0)
+TURN = 100  # Queries before the next ranker's turn, so that a busy spell falls on all alike.
 FRAME = Frame(save_url="/save", export_url="/export", trail_scope="trail")
 
 
@@ -80,7 +82,14 @@ def tantivy_search(index: Index) -> Callable[[str], object]:
     writer.wait_merging_threads()
     peer.reload()
     searcher = peer.searcher()
-    return lambda query, count=True: searcher.search(peer.parse_query(query, ["text"]), 10, count)
+
+    def search(query: str, count: bool = True) -> object:
+        found = searcher.search(peer.parse_query(query, ["text"]), 10, count)
+        if '"' in query and not found.hits:  # Berrypick falls back to a phrase's words.
+            return search(query.strip('"'), count)
+        return found
+
+    return search
 
 
 def compare_ranking(system: System) -> None:
@@ -96,9 +105,11 @@ def compare_ranking(system: System) -> None:
     phrases = [f'"{" ".join(q.split()[:2])}"' for q in new_queries(index, 1000, shortest=2)]
     for label, queries in {"words": new_queries(index, 1000), "phrases": phrases}.items():
         print(f"The ten best papers and the number of matches, for 1,000 queries of {label}:")
+        timings: dict[str, list[float]] = {name: [] for name in rankers}
+        for start, name in product(range(0, len(queries), TURN), rankers):
+            timings[name] += milliseconds(rankers[name], queries[start : start + TURN])
         means = []
-        for name, rank in rankers.items():
-            times = milliseconds(rank, queries)
+        for name, times in timings.items():
             means.append(statistics.mean(times))
             print(
                 f"  {name:<35} median {statistics.median(times):.3f} ms, mean {means[-1]:.3f} ms"

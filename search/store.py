@@ -8,6 +8,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ MANIFEST = "manifest.json"
 
 # Smaller files are read whole: a mapping holds a file descriptor, and some systems allow only 256.
 _MAPPED_FROM = 1 << 20
+_LANDMARK_EVERY = 16
 
 Array = NDArray[Any]
 
@@ -43,11 +45,21 @@ class Strings:
         return map(self.__getitem__, range(len(self)))
 
     def find(self, string: str) -> int | None:
-        position = bisect_left(self, string)
+        position = self.place_of(string)
         return position if position < len(self) and self[position] == string else None
 
     def with_prefix(self, prefix: str) -> range:
-        return range(bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff"))
+        return range(self.place_of(prefix), self.place_of(prefix + "\U0010ffff"))
+
+    def place_of(self, string: str) -> int:
+        """The first position whose string is not less than this one."""
+        stop = bisect_left(self._landmarks, string) * _LANDMARK_EVERY
+        return bisect_left(self, string, max(stop - _LANDMARK_EVERY + 1, 0), min(stop, len(self)))
+
+    @cached_property
+    def _landmarks(self) -> list[str]:
+        """A few strings kept decoded, among which most steps of a search can be taken."""
+        return list(map(self.__getitem__, range(0, len(self), _LANDMARK_EVERY)))
 
 
 class Lists:

@@ -114,6 +114,7 @@ class _Scan:
         title_order = np.argsort(hashes, kind="stable").astype(np.int32)
         id_order = sorted(range(len(dates)), key=lambda doc: self.ids[doc].lower())
         writer.strings("ids", self.ids)
+        writer.strings("lower_ids", (self.ids[doc].lower() for doc in id_order))
         writer.arrays(
             id_order=np.array(id_order, np.int32),
             dates=dates,

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from bisect import bisect_left
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -50,6 +49,7 @@ class Index:
         self.categories = folder.strings("categories")
         self.category_papers = folder.lists("category_papers")
         self._papers = folder.strings("papers")
+        self._lower_ids = folder.strings("lower_ids")  # Sorted; `_id_order` gives their papers.
         self._id_order = folder.array("id_order")
         self._title_hashes = folder.array("title_hashes")
         self._title_order = folder.array("title_order")
@@ -76,7 +76,7 @@ class Index:
     def _find_id(self, paper_id: str) -> int | None:
         """The paper with this id or, failing that, with this id in another letter case."""
         order, wanted = self._id_order.data, paper_id.lower()
-        start = bisect_left(order, wanted, key=lambda doc: self.ids[doc].lower())
+        start = self._lower_ids.place_of(wanted)
         alike = list(takewhile(lambda doc: self.ids[doc].lower() == wanted, order[start:]))
         return min(alike, key=lambda doc: self.ids[doc] != paper_id, default=None)
 
@@ -108,14 +108,20 @@ class Index:
         if len(terms) == 0 or min(terms) < 0:
             return _NO_DOCS, _NO_DOCS
 
-        rarest_first = sorted(range(len(terms)), key=lambda i: len(self.positions[terms[i]]))
-        starts = self.positions[terms[rarest_first[0]]].astype(np.int64) - rarest_first[0]
-        for offset in rarest_first[1:]:
+        rarest, *others = sorted(range(len(terms)), key=lambda i: self.vocabulary.counts[terms[i]])
+        places = self.positions[terms[rarest]]
+        for other in others:
             # The stream ends with a boundary, so wrapping round at either end matches nothing.
-            starts = starts[self.tokens.values.take(starts + offset, mode="wrap") == terms[offset]]
+            beside = np.add(places, other - rarest, dtype=np.intp)
+            places = places[self.tokens.values.take(beside, mode="wrap") == terms[other]]
 
-        docs, fields = np.divmod(self.tokens.offsets.searchsorted(starts, "right") - 1, len(Field))
-        return np.unique(docs if field is None else docs[fields == field], return_counts=True)
+        lists = self.tokens.offsets[1:].searchsorted(places, "right")
+        docs = (lists if field is None else lists[lists % len(Field) == field]) // len(Field)
+        # They are sorted already, and np.unique would take longer than all of the above.
+        is_edge = np.ones(len(docs) + 1, bool)
+        is_edge[1:-1] = docs[1:] != docs[:-1]
+        (edges,) = is_edge.nonzero()
+        return docs[edges[:-1]], edges[1:] - edges[:-1]
 
     def vector(self, doc: int) -> tuple[Array, Array, Array]:
         """The terms of a title and abstract without stop words, their counts and BM25 scores."""

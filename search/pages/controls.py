@@ -43,6 +43,7 @@ class Links:
         return address(self.state.but(expanded=(*self.state.expanded, entry)))
 
 
+@lru_cache(maxsize=16)  # A page asks for its own several times.
 def address(state: SearchState) -> str:
     return f"?{state.query_string()}"
 
@@ -53,7 +54,7 @@ def hidden_fields(state: SearchState) -> SafeString:
 
 
 def _prefix(state: SearchState) -> str:
-    return escape(address(state) + ("&" if state.pairs() else ""))
+    return escape(f"{address(state)}&".replace("?&", "?"))
 
 
 class Buttons:

@@ -4,8 +4,17 @@ They alone are Jinja's, not Django's: a page of results fills in some three hund
 Django's engine spent longer on that than ranking did. `makemessages` finds `_("...")` in both.
 """
 
+from collections.abc import Callable
+from functools import cache
+
 from django.utils.translation import gettext, ngettext
 from jinja2 import Environment, PackageLoader
+
+
+@cache
+def translator(language: str) -> Callable[[str], str]:
+    """`gettext` for the active language. It remembers, as each call searches every catalogue."""
+    return cache(gettext)
 
 
 def n_papers(count: int) -> str:
@@ -23,4 +32,4 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals.update(_=gettext, n_papers=n_papers, n_topics=n_topics)
+TEMPLATES.globals.update(n_papers=n_papers, n_topics=n_topics)

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from search.index.reader import Index
@@ -14,7 +15,7 @@ from search.pages import topic_map
 from search.pages.browsing import TOPICS_IN_OVERVIEW
 from search.pages.cards import Cards, PersonCard, TopicCard
 from search.pages.controls import address, hidden_fields
-from search.pages.environment import TEMPLATES
+from search.pages.environment import TEMPLATES, translator
 from search.pages.frame import Frame
 from search.pages.navigation import pager, tabs, tray
 from search.pages.page import Hit, Page, Person
@@ -33,6 +34,7 @@ def render_page(request: HttpRequest, system: System, page: Page, frame: Frame) 
     hits = tuple(Hit(paper=paper) for paper in frame.saved) if page.view == "saved" else page.hits
     page_size = TOPICS_IN_OVERVIEW if page.view in ("start", "overview") else settings.page_size
     context = {
+        "_": translator(get_language()),
         "body": f"{_body(system, page)}.html",
         "page": page,
         "state": state,

@@ -1,6 +1,7 @@
 """Titles and abstracts as HTML: formulas as MathML, other LaTeX as text, query words marked."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -60,12 +61,14 @@ class Typeset:
         if len(text) <= SNIPPET_LENGTH + _LEAD_IN:
             return range(len(text))
 
-        words = [(mark.start, text[mark.start : mark.stop][:5].lower()) for mark in marks[:40]]
+        places = [mark.start for mark in marks[:40]]
+        words = [text[mark.start : mark.stop][:5].lower() for mark in marks[:40]]
 
         def variety(start: int) -> int:
-            return len({word for at, word in words if start <= at < start + SNIPPET_LENGTH - 15})
+            stop = start + SNIPPET_LENGTH - 15
+            return len(set(words[bisect_left(places, start) : bisect_left(places, stop)]))
 
-        start = max([0, *(max(at - _LEAD_IN, 0) for at, _ in words)], key=variety)
+        start = max([0, *(at - _LEAD_IN for at in places if at > _LEAD_IN)], key=variety)
         if start:
             sentence = text.rfind(". ", start - 1, start + _LEAD_IN)
             space = sentence + 1 if sentence >= 0 else text.find(" ", start, start + _LEAD_IN)
@@ -125,7 +128,7 @@ def typeset(source: str) -> Typeset:
     if "$" in text or "\\" in text:
         text = FORMULA.sub(stand_in, text)
     text = decode_accents(text)
-    if any(sign in text for sign in ("``", "''", "--", "dots", "~")):
+    if "`" in text or "''" in text or "--" in text or "dots" in text or "~" in text:
         text = _TYPOGRAPHIC.sub(lambda match: _TYPOGRAPHY.get(match[0], " "), text)
     if "\\" in source:
         text = strip_latex(_STYLE_GROUP.sub("{", REFERENCE.sub("", text)))

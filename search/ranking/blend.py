@@ -32,11 +32,7 @@ class Blend:
         is_full_name = self.named and len(match.sequence) > 1
         self.words = name_scores(match, self.named) if is_full_name else word_scores(match, recipe)
         self.parts: list[Part] = []
-        self.examples = {
-            tick: Example.of_tick(self.index, model, tick)
-            for tick in ticks
-            if tick.kind in ("paper", "author")
-        }
+        self.examples = Example.of_ticks(self.index, model, ticks)
         self.ticked = [subject_of(self.index, tick) for tick in ticks if tick.kind == "paper"]
         self._reach = self._tick_reach(ticks)
 

@@ -1,5 +1,6 @@
 """What each kind of tick says about papers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -42,11 +43,18 @@ class Example:
         return cls(Vectors.of(index, docs).centroid(weights), topics)
 
     @classmethod
-    def of_tick(cls, index: Index, model: Model | None, tick: Tick) -> Self:
-        if tick.kind == "paper":
-            only = np.array([subject_of(index, tick)])
-            return cls.of_papers(index, model, only, np.ones(1, np.float32))
+    def of_ticks(cls, index: Index, model: Model | None, ticks: Sequence[Tick]) -> dict[Tick, Self]:
+        """An example for each ticked paper and author."""
+        papers = [tick for tick in ticks if tick.kind == "paper"]
+        examples = {t: cls._of_author(index, model, t) for t in ticks if t.kind == "author"}
+        if papers:
+            docs = np.array([subject_of(index, tick) for tick in papers])
+            topics = topic_directions(model, model.doc_topic[docs]) if model else [None] * len(docs)
+            examples |= zip(papers, map(cls, Vectors.of(index, docs).each(), topics), strict=True)
+        return examples
 
+    @classmethod
+    def _of_author(cls, index: Index, model: Model | None, tick: Tick) -> Self:
         author = subject_of(index, tick)
         docs = index.authors.papers[author][-_PAPERS_OF_AN_AUTHOR:]
         topics = topic_directions(model, model.author_topic[author]) if model else None

@@ -32,8 +32,8 @@ def gather(lists: Lists, chosen: Array) -> tuple[Array, Array]:
     """Where the chosen lists' entries lie in `lists.values`, and which of `chosen` owns each."""
     starts = lists.offsets[chosen]
     sizes = lists.offsets[chosen + 1] - starts
-    owners = np.repeat(np.arange(len(chosen)), sizes)
-    return np.arange(len(owners)) + (starts - np.cumsum(sizes) + sizes)[owners], owners
+    owners = np.arange(len(chosen)).repeat(sizes)
+    return np.arange(len(owners)) + (starts - sizes.cumsum() + sizes).repeat(sizes), owners
 
 
 def look_up(keys: Array, values: Array, wanted: Array) -> Array:

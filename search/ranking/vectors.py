@@ -1,6 +1,7 @@
 """Papers as vectors of word weights and of topic shares, and how alike they are."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -24,14 +25,19 @@ class Vectors:
         """A row of length one for each paper, so that a long abstract weighs no more."""
         places, rows = gather(index.vector_terms, docs)
         terms = index.vector_terms.values[places].astype(np.intp)
-        frequencies = 1 + np.log(index.vector_counts[places].astype(np.float32))
-        weights = frequencies * index.vocabulary.idf[terms]
+        frequencies = 1 + np.log(index.vector_counts.take(places), dtype=np.float32)
+        weights = frequencies * index.vocabulary.idf.take(terms)
         lengths = np.sqrt(np.bincount(rows, weights * weights, len(docs)))
         return cls(len(docs), rows, terms, weights / lengths.astype(np.float32)[rows])
 
+    def each(self) -> list["Centroid"]:
+        """The direction of each row by itself."""
+        bounds = pairwise(self.rows.searchsorted(np.arange(self.size + 1)).tolist())
+        return [
+            Centroid(self.terms[start:stop], self.weights[start:stop]) for start, stop in bounds
+        ]
+
     def centroid(self, row_weights: Array) -> "Centroid":
-        if self.size == 1:
-            return Centroid(self.terms, self.weights)
         return Centroid.summing(self.terms, self.weights * row_weights[self.rows])
 
     def products(self, centroid: "Centroid") -> Array:
@@ -47,15 +53,16 @@ class Vectors:
 
     def similarities(self) -> Array:
         """The cosine of every pair of different rows, and zero on the diagonal."""
+        # One entry of each term stands for all, which numbers the terms without sorting them.
+        entry_of = np.empty(self.terms.max(initial=0) + 1, np.int32)
+        entry_of[self.terms] = np.arange(len(self.terms), dtype=np.int32)
+        entries = entry_of.take(self.terms)
         # Most terms occur in one row only, and add to no cosine. They go to column 0.
-        ordered = np.sort(self.terms.astype(np.int32))
-        repeats = ordered[1:][ordered[1:] == ordered[:-1]]
-        shared = repeats[np.diff(repeats, prepend=-1) > 0]
-        columns = np.zeros(self.terms.max(initial=0) + 1, np.int32)
-        columns[shared] = np.arange(1, len(shared) + 1)
+        is_shared = np.bincount(entries) > 1
+        columns = (is_shared.cumsum() * is_shared).take(entries)
 
-        matrix = np.zeros((self.size, len(shared) + 1), np.float32)
-        matrix[self.rows, columns[self.terms]] = self.weights
+        matrix = np.zeros((self.size, np.count_nonzero(is_shared) + 1), np.float32)
+        matrix.put(self.rows * matrix.shape[1] + columns, self.weights)
         matrix[:, 0] = 0
         cosines = matrix @ matrix.T
         np.fill_diagonal(cosines, 0)

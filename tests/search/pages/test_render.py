@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from django.utils import translation
 
 from search.pages import build
 from search.pages.build import build_page
@@ -91,3 +92,13 @@ def test_input_past_the_limits_is_refused_with_the_reason(on_sample):
         system, {"tick": [f"p:{system.index.ids[doc]}" for doc in range(MAX_TICKS + 1)]}
     )
     assert (len(page.feedback), page.notices[0].kind) == (MAX_TICKS, "too-many-ticks")
+
+
+def test_each_page_is_in_the_language_of_its_own_request(on_sample, translate):
+    translate("nl", "Why:", "Waarom:")
+    system = on_sample("topics")
+    page = build_page(system, "q=clustering")
+
+    for language, word in [("en", "Why:"), ("nl", "Waarom:"), ("en", "Why:")]:
+        with translation.override(language):
+            assert f"<b>{word}</b>" in rendered(system, page)

@@ -1,5 +1,3 @@
-import struct
-
 import pytest
 from django.test import Client
 
@@ -178,33 +176,11 @@ def test_a_study_can_require_a_desktop(make_study):
     assert not Run.objects.exists()
 
 
-def test_the_pages_speak_the_studys_language(make_study, settings, tmp_path):
-    folder = tmp_path / "de" / "LC_MESSAGES"
-    folder.mkdir(parents=True)
-    (folder / "django.mo").write_bytes(catalogue({"Before you begin": "Bevor Sie beginnen"}))
-    settings.LOCALE_PATHS = [tmp_path]
+def test_the_pages_speak_the_studys_language(make_study, translate):
+    translate("de", "Before you begin", "Bevor Sie beginnen")
 
     page = Visitor().open(join_url(make_study(language="de")))
     assert (page.find("/html/@lang"), page.find("//h1/text()")) == (["de"], ["Bevor Sie beginnen"])
-
-
-def catalogue(messages):
-    """A compiled gettext catalogue of one message."""
-    ((original, translated),) = messages.items()
-    header = (
-        0x950412DE,
-        0,
-        1,
-        28,
-        36,
-        0,
-        0,
-        len(original),
-        44,
-        len(translated),
-        45 + len(original),
-    )
-    return struct.pack("<11I", *header) + f"{original}\0{translated}\0".encode()
 
 
 def test_someone_who_has_finished_is_not_told_that_they_will_go_on(study):
