@@ -22,7 +22,7 @@ def _styles() -> str:
     shared = settings.PACKAGE / "static" / "berrypick"
     sheets = [
         *(shared / name for name in ("base.css", "components.css")),
-        *(_STATIC / name for name in ("statistics.css", "report.css")),
+        *(_STATIC / name for name in ("statistics.css", "report.css", "report-print.css")),
     ]
     return "\n".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
 
