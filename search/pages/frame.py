@@ -10,6 +10,8 @@ class Frame:
     """The ids on the reading list, oldest first."""
     save_url: str = ""
     """Takes a POST of `paper`, `saved` (1 or 0) and `next`. Without it, nothing can be saved."""
+    max_saved: int = 0
+    """The most that the list may hold, if there is a limit."""
     export_url: str = ""
     """Takes a GET with `format`; see `search.reading_list.export_response`."""
     page_id: str = ""

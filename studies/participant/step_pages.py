@@ -77,6 +77,7 @@ def _search_fragment(request: HttpRequest, step: RunStep) -> SafeString:
         page_id=searching.log_page(step, page, timezone.now()),
         saved=searching.saved_papers(step),
         save_url=reverse("run-save", args=[run.pk, step.position]),
+        max_saved=searching.MAX_SAVED,
         export_url=reverse("run-export", args=[run.pk, step.position]),
         trail_scope=f"{storage_scope(run)}.{step.position}",
         is_sample=pin_of(run.version, step.system).index.collection.is_sample,

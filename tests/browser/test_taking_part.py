@@ -7,7 +7,7 @@ from playwright.sync_api import Error, expect
 from studies.log.gaps import log_gaps
 from studies.models import Answer, Draft, Event, SavedPaper
 from studies.participant.entry import join_url
-from studies.runs import flow, oversight
+from studies.runs import flow, oversight, searching
 from tests.fixtures.browser import check_page
 from tests.fixtures.participants import Participant
 from tests.fixtures.studies import template
@@ -119,6 +119,26 @@ def test_going_offline_reloading_and_a_second_tab_lose_and_repeat_nothing(page, 
     assert step.events.get(kind="paste").value == len("a private sentence")
     assert "private" not in str(list(Event.objects.values()))
     assert str(log_gaps([run])[run.pk]) == "complete"
+
+
+def test_a_full_reading_list_says_so_and_takes_a_paper_once_there_is_room(
+    page, short_study, monkeypatch
+):
+    monkeypatch.setattr(searching, "MAX_SAVED", 1)
+    Participant(page).join(short_study).go_to("search").search("clustering")
+    first, second = (page.locator(f"[data-rank='{rank}'] .save") for rank in (1, 2))
+    full = page.get_by_text("Your reading list is full")
+
+    first.click()
+    second.click()
+    expect(full).to_be_in_viewport()
+    expect(second).to_have_attribute("aria-pressed", "false")
+
+    first.click()
+    second.click()
+    expect(full).to_be_hidden()
+    expect(page.locator("#search")).not_to_have_attribute("aria-busy", "true")
+    assert SavedPaper.objects.get().paper == second.get_attribute("value")
 
 
 def test_time_running_out_keeps_the_half_typed_answer(page, short_study, researcher):

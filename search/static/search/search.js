@@ -7,6 +7,7 @@ import { showTrail } from "./trail.js";
 const HEADERS = { "HX-Request": "true" };
 const PATIENCE_MS = 45_000;
 const root = () => document.querySelector("#search:not([data-replay])");
+const savedCount = () => root().querySelector("[data-saved-count]");
 const announce = (name, detail) => document.dispatchEvent(new CustomEvent(name, { detail }));
 
 const status = Object.assign(document.createElement("p"), { className: "visually-hidden" });
@@ -97,6 +98,12 @@ function tick(button) {
 
 function save(form, button) {
   const change = { paper: button.value, saved: form.id === "search-save" };
+  const full = root().querySelector("[data-max-saved]");
+  if (full) {
+    full.hidden = !change.saved || savedCount().textContent < Number(full.dataset.maxSaved);
+    if (!full.hidden) return;
+  }
+
   // A host with a queue of its own takes the change by setting `delivery` to a promise.
   const offer = { ...change, delivery: null };
   announce("search:saving", offer);
@@ -113,8 +120,7 @@ function save(form, button) {
 
 function showSaved({ paper, saved }) {
   const buttons = [...root().querySelectorAll(".save")].filter((each) => each.value === paper);
-  const count = root().querySelector("[data-saved-count]");
-  if (buttons[0]?.ariaPressed === String(!saved)) count.textContent -= saved ? -1 : 1;
+  if (buttons[0]?.ariaPressed === String(!saved)) savedCount().textContent -= saved ? -1 : 1;
   for (const each of buttons) {
     each.setAttribute("aria-pressed", saved);
     each.setAttribute("form", saved ? "search-unsave" : "search-save");
