@@ -4,7 +4,8 @@ The ORM spends many times longer composing such a statement than the database do
 and much of that inside SQLite's one write lock. Table and column names come only from models.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, TypeVar
 
 from django.db import connections
@@ -15,10 +16,19 @@ Row = TypeVar("Row", bound=Model)
 
 def fetch(model: type[Row], *, lock: bool = False, **equal: Any) -> Row | None:
     """The row whose columns equal these values. `lock` holds it until the transaction ends."""
-    sql = f"SELECT * FROM {model._meta.db_table} WHERE {_assignments(list(equal), ' AND ')}"
-    if lock and connections["default"].features.has_select_for_no_key_update:
+    connection, (select, names, converters) = connections["default"], _reading(model)
+    sql = f"{select} WHERE {_assignments(list(equal), ' AND ')}"
+    if lock and connection.features.has_select_for_no_key_update:
         sql += " FOR NO KEY UPDATE"
-    return next(iter(model._base_manager.raw(sql, list(equal.values()))), None)
+    with connection.cursor() as cursor:
+        cursor.execute(sql, list(equal.values()))
+        values = list(cursor.fetchone() or ())
+    if not values:
+        return None
+
+    for position, col, convert in converters:
+        values[position] = convert(values[position], col, connection)
+    return model.from_db("default", names, values)
 
 
 def column(model: type[Model], name: str, *, last: bool = False, **equal: Any) -> list[Any]:
@@ -35,10 +45,7 @@ def insert(rows: Sequence[Model]) -> None:
     if not rows:
         return
     fields = [field for field in rows[0]._meta.concrete_fields if not field.primary_key]
-    names, marks = (
-        ", ".join(f'"{field.column}"' for field in fields),
-        ", ".join(["%s"] * len(fields)),
-    )
+    names, marks = _columns(fields), ", ".join(["%s"] * len(fields))
     with connections["default"].cursor() as cursor:
         sql = f"INSERT INTO {rows[0]._meta.db_table} ({names}) VALUES ({marks})"
         cursor.executemany(sql, [_values(row, fields) for row in rows])
@@ -55,6 +62,23 @@ def save(row: Model, names: Sequence[str]) -> None:
     with connections["default"].cursor() as cursor:
         sql = f"UPDATE {row._meta.db_table} SET {changes} WHERE id = %s"
         cursor.execute(sql, [*_values(row, fields), row.pk])
+
+
+@cache
+def _reading(model: type[Model]) -> tuple[str, list[str], list[tuple[int, Any, Callable]]]:
+    """How to select a whole row, its attributes, and what the ORM would do to each value."""
+    connection, table = connections["default"], model._meta.db_table
+    fields = model._meta.concrete_fields
+    converters = [
+        (position, col, convert)
+        for position, col in enumerate(field.get_col(table) for field in fields)
+        for convert in connection.ops.get_db_converters(col) + col.get_db_converters(connection)
+    ]
+    return f"SELECT {_columns(fields)} FROM {table}", [f.attname for f in fields], converters
+
+
+def _columns(fields: Iterable[Field]) -> str:
+    return ", ".join(f'"{field.column}"' for field in fields)
 
 
 def _assignments(columns: list[str], separator: str) -> str:

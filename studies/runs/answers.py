@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from studies.database import plain_sql
@@ -37,14 +39,21 @@ def fields_of(step: RunStep) -> dict[str, forms.Field]:
     """The form fields of a step, by item id."""
     definition = step.run.definition
     if step.kind == "questionnaire":
-        questionnaire = definition.questionnaire(step.questionnaire)
-        return {item.id: _field(questionnaire, item) for item in questionnaire.items}
+        return dict(
+            _questionnaire_fields(definition.questionnaire(step.questionnaire), get_language())
+        )
     if step.kind == "answers":
         questions = definition.task(step.task).questions
         return {question.id: _Text(label=question.text, required=False) for question in questions}
     if step.kind == "search":
         return {NOTES: _Text(label=_("Your notes"), required=False)}
     return {}
+
+
+@lru_cache(maxsize=256)
+def _questionnaire_fields(questionnaire: Questionnaire, language: str) -> dict[str, forms.Field]:
+    """Shared between requests, as every draft needs them and they are slow to make."""
+    return {item.id: _field(questionnaire, item) for item in questionnaire.items}
 
 
 def _field(questionnaire: Questionnaire, item: Item) -> forms.Field:

@@ -52,8 +52,8 @@ def start_step(run: Run, position: int, now: datetime) -> RunStep | None:
             step.started_at = step.started_at or now
             if step.seconds is not None:
                 step.deadline = now + timedelta(seconds=step.seconds)
-            step.save(update_fields=["started_at", "deadline"])
-            Event.objects.create(step=step, kind=Event.Kind.STEP_START, at=milliseconds(now))
+            plain_sql.save(step, ["started_at", "deadline"])
+            plain_sql.insert([Event(step=step, kind=Event.Kind.STEP_START, at=milliseconds(now))])
             mark_seen(run, now)
     return step
 
@@ -76,13 +76,14 @@ def finish_step(
         answers.store(step, given if given and not answers.is_late(step, now) else {})
         step.timed_out = is_overdue(step, now)
         step.ended_at = min(now, step.deadline or now)
-        step.save(update_fields=["timed_out", "ended_at", "notes"])
-        Event.objects.create(
+        plain_sql.save(step, ["timed_out", "ended_at", "notes"])
+        ending = Event(
             step=step,
             kind=Event.Kind.STEP_END,
             at=milliseconds(step.ended_at),
             text="timed_out" if step.timed_out else "submitted",
         )
+        plain_sql.insert([ending])
 
         run.position += 1
         mark_seen(run, now, also=["position"])
@@ -127,7 +128,7 @@ def find_step(run: Run, position: int) -> RunStep | None:
 def _move_on(run: Run, ended: RunStep, now: datetime) -> None:
     if run.status == Status.SCREENING and not _passes_screening(ended):
         _leave(run, Status.SCREENED_OUT, now)
-    elif not run.steps.filter(position=run.position).exists():
+    elif not plain_sql.column(RunStep, "id", run_id=run.pk, position=run.position):
         if run.status == Status.SCREENING:
             _take_place(run, now)
         else:
