@@ -1,15 +1,14 @@
-"""The web server, with the job worker and the housekeeping that live as long as it does."""
+"""The web server, with the processes and the housekeeping that live as long as it does."""
 
 import gc
 import ipaddress
 import logging
 import signal
 import socket
-import subprocess
 import sys
-import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 import waitress
 from django.conf import settings
@@ -17,10 +16,12 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
 from berrypick.turnstile import Turnstile
+from jobs import companions
 from jobs.errors import UserError
 from jobs.periodic import repeat_in_background
 from jobs.queue import recover
 from jobs.worker import RECOVER_SECONDS
+from lda.cores import usable_cores
 from search.models import Collection, TopicModel
 from search.systems.current import system_of as system_of_model
 from search.systems.settings import SystemSettings
@@ -32,6 +33,10 @@ from studies.systems import system_of
 
 logger = logging.getLogger(__name__)
 
+# More would mostly wait for SQLite's one write lock.
+MOST_PROCESSES_UNASKED = 4
+PATIENCE_SECONDS = 10
+# In all: each holds a database connection, and PostgreSQL allows 100 unless told otherwise.
 THREADS = 16
 # A browser holds up to six connections open, whether it is using them or not.
 CONNECTIONS = 4000
@@ -52,10 +57,44 @@ def bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def serve(listener: socket.socket, announce: Callable[[str], None]) -> None:
+def default_processes() -> int:
+    """One for each core, as a Python process uses only one. Windows cannot pass them the socket."""
+    return 1 if sys.platform == "win32" else min(usable_cores(), MOST_PROCESSES_UNASKED)
+
+
+def serve(listener: socket.socket, announce: Callable[[str], None], processes: int = 1) -> None:
     """Serve until interrupted. `announce` is given the site's address once it is listening."""
+    files = [listener.fileno()]
+    arguments = ["serve", f"--processes={processes}", f"--with-server={listener.fileno()}"]
+    others = [
+        companions.keep_running("A web process", arguments, files) for _ in range(1, processes)
+    ]
+    server = _prepare(listener, processes)
+    # A browser stays with the process that accepts it, so none should have a head start.
+    for ready in others:
+        ready.wait(PATIENCE_SECONDS)
+
+    repeat_in_background(heartbeat.beat, heartbeat.HEARTBEAT_SECONDS)
+    if settings.CELERY_BROKER_URL:
+        repeat_in_background(recover, RECOVER_SECONDS)
+    else:
+        companions.keep_running("The job worker", ["worker", "--with-server"])
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     host, port = listener.getsockname()[:2]
-    if not settings.PUBLIC_URL and not ipaddress.ip_address(host).is_loopback:
+    announce(settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}")
+    server.run()
+
+
+def serve_beside(descriptor: int, processes: int) -> None:
+    """Answer requests on the socket of the server that started this process."""
+    server = _prepare(socket.socket(fileno=descriptor), processes)
+    companions.attach()
+    server.run()
+
+
+def _prepare(listener: socket.socket, processes: int) -> Any:
+    if not settings.PUBLIC_URL and not ipaddress.ip_address(listener.getsockname()[0]).is_loopback:
         # On a lab's network, people reach the machine by any of its names.
         settings.ALLOWED_HOSTS = ["*"]
 
@@ -64,37 +103,15 @@ def serve(listener: socket.socket, announce: Callable[[str], None]) -> None:
     server = waitress.create_server(
         Turnstile(get_wsgi_application()),
         sockets=[listener],
-        threads=THREADS,
+        threads=max(THREADS // processes, 4),
         connection_limit=CONNECTIONS if sys.platform != "win32" else 500,
         asyncore_use_poll=True,
         max_request_body_size=settings.MAX_UPLOAD_SIZE,
         url_scheme="https" if settings.HTTPS else "http",
         ident="Berrypick",
     )
-
     heartbeat.beat()
-    repeat_in_background(heartbeat.beat, heartbeat.HEARTBEAT_SECONDS)
-    if settings.CELERY_BROKER_URL:
-        repeat_in_background(recover, RECOVER_SECONDS)
-    else:
-        repeat_in_background(_run_worker, 1)
-
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    announce(settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}")
-    server.run()
-
-
-def _run_worker() -> None:
-    """Returns only if the worker dies. It ends itself when this process closes its input."""
-    command = [sys.executable, "-P", "-m", "berrypick", "worker", "--with-server"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as worker:
-        began = time.monotonic()
-        status = worker.wait()
-    logger.warning(
-        "The job worker ended with status %s after %.0f s. Starting another.",
-        status,
-        time.monotonic() - began,
-    )
+    return server
 
 
 def _warm_up() -> None:

@@ -4,7 +4,6 @@ Documents and words are each cut into the same number of blocks. The cells on on
 that grid share no document and no word, so they can be sampled at once, in any order.
 """
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -13,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
+from lda.cores import usable_cores
 from lda.kernels.vectors import SLOTS
 
 # Documents in flight and cells on a diagonal each work from slightly stale counts. Below these
@@ -82,11 +82,8 @@ class Workers:
     """Runs a function on several items at once. With one thread, none is started."""
 
     def __init__(self, n_threads: int | None) -> None:
-        if n_threads is None:
-            usable = getattr(os, "sched_getaffinity", None)
-            n_threads = len(usable(0)) if usable else os.cpu_count() or 1
-        self.n_threads = n_threads
-        self._pool = ThreadPoolExecutor(n_threads, thread_name_prefix="lda")
+        self.n_threads = n_threads or usable_cores()
+        self._pool = ThreadPoolExecutor(self.n_threads, thread_name_prefix="lda")
 
     def __enter__(self) -> Self:
         return self

@@ -35,10 +35,10 @@ def free_port() -> int:
 
 
 class Server:
-    """`berrypick serve` with its defaults."""
+    """`berrypick serve`, with its defaults unless options are given."""
 
-    def __init__(self, installation: Installation) -> None:
-        self.installation, self.port = installation, free_port()
+    def __init__(self, installation: Installation, *options: object) -> None:
+        self.installation, self.options, self.port = installation, options, free_port()
 
     def __enter__(self) -> "Server":
         self.start()
@@ -48,15 +48,20 @@ class Server:
         self.kill()
 
     def start(self) -> None:
-        self.process = self.installation.start("serve", "--port", self.port, stdout=subprocess.PIPE)
+        command = ["serve", "--port", self.port, *self.options]
+        self.process = self.installation.start(*command, stdout=subprocess.PIPE)
         if "serving" not in self.process.stdout.readline():
             raise RuntimeError("The server did not start.")
 
+    def children(self) -> list[int]:
+        """The worker and the other web processes, where Linux lists them."""
+        listings = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(child) for listing in listings for child in listing.read_text().split()]
+
     def kill(self) -> None:
-        """`kill -9` for the server and its worker, found as its children where Linux lists them."""
-        for listing in Path(f"/proc/{self.process.pid}/task").glob("*/children"):
-            if children := listing.read_text().split():
-                subprocess.run(["kill", "-9", *children], check=False)
+        """`kill -9` for the server and its children."""
+        if children := self.children():
+            subprocess.run(["kill", "-9", *map(str, children)], check=False)
         self.process.kill()
         self.process.wait()
         self.process.stdout.close()

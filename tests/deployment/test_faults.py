@@ -1,10 +1,14 @@
 """A real server that is killed, runs out of disk, or is backed up while people take part."""
 
+import os
+import signal
+import socket
 import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
+import httpx2
 import pytest
 
 from benchmarks.crowd.site import Server, Site
@@ -36,6 +40,26 @@ def test_killing_the_server_and_worker_loses_nothing_acknowledged(site):
     assert is_intact(site.installation.home)
 
 
+def test_a_second_web_process_answers_is_replaced_and_ends_with_the_server(berrypick):
+    def is_free(port):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return True
+
+    with Server(berrypick, "--processes", 2) as server:
+        eventually(lambda: len(server.children()) == 2)
+        killed = server.children()
+        for child in killed:
+            os.kill(child, signal.SIGKILL)
+        eventually(lambda: len(set(server.children()) - set(killed)) == 2)
+
+        server.process.send_signal(signal.SIGSTOP)
+        health = httpx2.get(f"http://127.0.0.1:{server.port}/health", timeout=60, trust_env=False)
+        assert health.json() == {"status": "ok"}
+
+        server.process.kill()
+        eventually(lambda: is_free(server.port))
+
+
 def test_a_full_disk_gives_a_clear_error_and_the_runs_go_on_afterwards(site):
     import resource
 
@@ -43,10 +67,13 @@ def test_a_full_disk_gives_a_clear_error_and_the_runs_go_on_afterwards(site):
         crowd = pool.submit(site.send_crowd, [server.port], PEOPLE, pause=0.1, patience=60)
         eventually(lambda: site.held.events)
         unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, unlimited[1]))
+        processes = [server.process.pid, *server.children()]
+        for process in processes:
+            resource.prlimit(process, resource.RLIMIT_FSIZE, (0, unlimited[1]))
 
         eventually(lambda: len(site.waits.retries) > PEOPLE)
-        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
+        for process in processes:
+            resource.prlimit(process, resource.RLIMIT_FSIZE, unlimited)
 
         assert crowd.result() == []
     assert all(

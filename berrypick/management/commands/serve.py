@@ -1,3 +1,4 @@
+import argparse
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -15,9 +16,22 @@ class Command(command.Command):
             "--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)"
         )
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument(
+            "--processes",
+            type=int,
+            default=server.default_processes(),
+            choices=range(1, 65),
+            metavar="N",
+            help="how many answer requests (default here: %(default)s)",
+        )
+        parser.add_argument("--with-server", type=int, help=argparse.SUPPRESS)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        server.serve(server.bind(options["host"], options["port"]), self.announce)
+        if options["with_server"] is not None:
+            server.serve_beside(options["with_server"], options["processes"])
+        else:
+            listener = server.bind(options["host"], options["port"])
+            server.serve(listener, self.announce, options["processes"])
 
     def announce(self, address: str) -> None:
         if not User.objects.filter(is_staff=True).exists():

@@ -1,13 +1,10 @@
 import argparse
-import os
-import sys
-import threading
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandParser
 
-from jobs import command, worker
+from jobs import command, companions, worker
 
 
 class Command(command.Command):
@@ -28,15 +25,9 @@ class Command(command.Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["with_server"]:
-            threading.Thread(target=_exit_with_server, daemon=True).start()
+            companions.attach()
 
         if settings.CELERY_BROKER_URL:
             worker.consume_from_broker(options["jobs"])
         else:
             worker.poll_for_jobs()
-
-
-def _exit_with_server() -> None:
-    """The server holds our standard input open, so it closes however the server ends."""
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
