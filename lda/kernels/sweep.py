@@ -85,8 +85,8 @@ def _draw(cell: Cell, slots: Slots, busy: int) -> None:
             token = slots.token[slot]
             word, ahead = cell.words[token], cell.words[min(token + np.uint64(1), last_token)]
             accumulate(cell.word_topic, word, cell.beta, slots.weights, slots.sums, slot, ahead)
-    # Over the padding too: a loop of known length is unrolled, and then not vectorised.
-    for slot in range(len(slots.share)):
+    # A loop of known length would be unrolled, and then not vectorised.
+    for slot in range(len(slots.weights)):
         slots.share[slot] = uniform(cell.seed, slots.stream[slot])
         slots.stream[slot] += np.uint64(1)
     draw_topics(slots, cell.n_topics)

@@ -22,6 +22,13 @@ _INT = ir.IntType(32)
 _INDEX = ir.IntType(64)
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 
+# Shuffles of rows this far apart, which transpose an 8 by 8 square. Each is one AVX instruction.
+_TRANSPOSING = {
+    1: ([0, 8, 1, 9, 4, 12, 5, 13], [2, 10, 3, 11, 6, 14, 7, 15]),
+    2: ([0, 1, 8, 9, 4, 5, 12, 13], [2, 3, 10, 11, 6, 7, 14, 15]),
+    4: ([0, 1, 2, 3, 8, 9, 10, 11], [4, 5, 6, 7, 12, 13, 14, 15]),
+}
+
 
 def padded_rows(n_rows: int, n_topics: int, dtype: DTypeLike = np.float32) -> np.ndarray:
     """A table of zeros whose rows are whole vectors and begin on a cache line."""
@@ -77,13 +84,15 @@ def _spread(builder: Any, value: Any) -> Any:
 
 def _transpose(builder: Any, vectors: list[Any]) -> list[Any]:
     """From a vector of lanes for each slot to a vector of slots for each lane."""
-    low = [lane // 2 + LANES * (lane % 2) for lane in range(LANES)]
-    high = [lane + LANES // 2 for lane in low]
-    for _ in range(SLOTS.bit_length() - 1):
-        pairs = zip(vectors[: SLOTS // 2], vectors[SLOTS // 2 :], strict=True)
-        vectors = [_shuffle(builder, *pair, lanes) for pair in pairs for lanes in (low, high)]
-    parts = [list(range(start, start + SLOTS)) for start in range(0, LANES, SLOTS)]
-    return [_shuffle(builder, vector, vector, part) for vector in vectors for part in parts]
+    by_lane = []
+    for start in range(0, LANES, SLOTS):
+        square = [_shuffle(builder, row, row, list(range(start, start + SLOTS))) for row in vectors]
+        for step, patterns in _TRANSPOSING.items():
+            for row in (row for row in range(SLOTS) if not row & step):
+                pair = square[row], square[row + step]
+                square[row], square[row + step] = (_shuffle(builder, *pair, p) for p in patterns)
+        by_lane += [square[row] for row in (0, 2, 1, 3, 4, 6, 5, 7)]
+    return by_lane
 
 
 def _bisect(builder: Any, starts: list[Any], target: Any) -> tuple[Any, Any]:
