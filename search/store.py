@@ -23,7 +23,7 @@ MANIFEST = "manifest.json"
 
 # Smaller files are read whole: a mapping holds a file descriptor, and some systems allow only 256.
 _MAPPED_FROM = 1 << 20
-_LANDMARK_EVERY = 16
+_LANDMARK_EVERY = 8
 
 Array = NDArray[Any]
 

@@ -77,6 +77,8 @@ class Index:
         """The paper with this id or, failing that, with this id in another letter case."""
         order, wanted = self._id_order.data, paper_id.lower()
         start = self._lower_ids.place_of(wanted)
+        if start < len(order) and self.ids[order[start]] == paper_id:
+            return order[start]
         alike = list(takewhile(lambda doc: self.ids[doc].lower() == wanted, order[start:]))
         return min(alike, key=lambda doc: self.ids[doc] != paper_id, default=None)
 
@@ -100,8 +102,8 @@ class Index:
         docs, impacts = self.posting_docs.values[span], self.posting_impacts[span]
         if field is None:
             return docs, impacts
-        inside = np.flatnonzero(self.posting_fields[span] & (1 << field.value))
-        return docs[inside], impacts[inside]
+        (inside,) = (self.posting_fields[span] & (1 << field.value) > 0).nonzero()
+        return docs.take(inside), impacts.take(inside)
 
     def phrase(self, terms: Sequence[int], field: Field | None = None) -> tuple[Array, Array]:
         """The papers in which the terms follow one another, in order, and how often they do."""

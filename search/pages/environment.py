@@ -7,13 +7,17 @@ Django's engine spent longer on that than ranking did. `makemessages` finds `_("
 from collections.abc import Callable
 from functools import cache
 
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import get_language, gettext, ngettext
 from jinja2 import Environment, PackageLoader
 
 
-@cache
-def translator(language: str) -> Callable[[str], str]:
+def translator() -> Callable[[str], str]:
     """`gettext` for the active language. It remembers, as each call searches every catalogue."""
+    return _translator(get_language())
+
+
+@cache
+def _translator(language: str) -> Callable[[str], str]:
     return cache(gettext)
 
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from html import escape
 
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext as _
 
 from search.pages.cards import Cards
 from search.pages.controls import address
+from search.pages.environment import translator
 from search.pages.page import Page
 from search.state import MAX_PAGE, SearchState, View
 
@@ -35,7 +35,7 @@ class Pager:
 
 
 def tabs(cards: Cards, page: Page) -> list[Stop]:
-    system = cards.system
+    system, _ = cards.system, translator()
     views: dict[View, str] = {"overview": _("Topics")} if system.explores else {}
     if system.browses:
         if system.topic_model.super_sub is not None:
@@ -51,6 +51,7 @@ def tabs(cards: Cards, page: Page) -> list[Stop]:
 
 
 def tray(cards: Cards, state: SearchState) -> Tray:
+    _ = translator()
     kinds = {"keyword": _("Word"), "paper": _("Paper"), "author": _("Author"), "topic": _("Topic")}
     remove = _("Remove “%(name)s” from %(list)s")
     chips = []

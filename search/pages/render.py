@@ -7,7 +7,6 @@ from django.http import HttpRequest
 from django.middleware.csrf import get_token
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from search.index.reader import Index
@@ -34,7 +33,7 @@ def render_page(request: HttpRequest, system: System, page: Page, frame: Frame) 
     hits = tuple(Hit(paper=paper) for paper in frame.saved) if page.view == "saved" else page.hits
     page_size = TOPICS_IN_OVERVIEW if page.view in ("start", "overview") else settings.page_size
     context = {
-        "_": translator(get_language()),
+        "_": translator(),
         "body": f"{_body(system, page)}.html",
         "page": page,
         "state": state,

@@ -30,6 +30,7 @@ class Explainer:
         self.system = system
         self._patterns = _reason_patterns(get_language())
         self._names: dict[tuple[str, str], str] = {}
+        self._sentences: dict[tuple[str, tuple[str, ...]], str] = {}
 
     def name(self, tick: Tick) -> str:
         """What a tick is on: the word, title, author's name or topic's label."""
@@ -50,7 +51,11 @@ class Explainer:
         return list(map(self.sentence, chosen))
 
     def sentence(self, reason: Reason) -> str:
-        kind, values = reason.kind, reason.values
+        if (key := (reason.kind, reason.values)) not in self._sentences:
+            self._sentences[key] = self._sentence(*key)
+        return self._sentences[key]
+
+    def _sentence(self, kind: str, values: tuple[str, ...]) -> str:
         if not values:
             return self._patterns[f"{kind} alone" if f"{kind} alone" in self._patterns else kind]
 

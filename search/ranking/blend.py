@@ -43,15 +43,13 @@ class Blend:
         self.expansion = self._expand()
 
         # The expansion foretells a paper's likeness, which only papers in the pool can be given.
-        self._promise = self.first_pass + self.expansion * np.float32(self._likeness.words / 3)
-        self._promise *= self.first_pass > 0
+        self._promise = self.expansion * np.float32(self._likeness.words / 3)
+        self._promise += self.first_pass
+        self._promise *= (is_found := self.first_pass > 0)
+        self.total = int(np.count_nonzero(is_found))
         self.pool = np.sort(best(self._promise, recipe.pool))
         self.vectors = Vectors.of(self.index, self.pool)
         self.pool_scores = self._rescore()
-
-    @property
-    def total(self) -> int:
-        return int(np.count_nonzero(self.first_pass > 0))
 
     def top(self, count: int) -> Array:
         docs = self.pool[np.argsort(-self.pool_scores, kind="stable")]
@@ -68,9 +66,11 @@ class Blend:
 
     def _tick_reach(self, ticks: Sequence[Tick]) -> Array:
         """How far ticks and examples can lift each paper: a new query outweighs old ticks."""
-        reach = np.ones(len(self.index), np.float32)
-        if self.words.any() and any(tick.more for tick in ticks):
-            reach -= np.float32(1 - self.recipe.off_query) * (1 - self.words)
+        if any(tick.more for tick in ticks) and self.words.max():
+            reach = self.words * np.float32(1 - self.recipe.off_query)
+            reach += np.float32(self.recipe.off_query)
+        else:
+            reach = np.ones(len(self.index), np.float32)
         if self.match.allowed is not None:
             reach *= self.match.allowed
         return reach
@@ -101,7 +101,8 @@ class Blend:
             return np.zeros_like(self.words)
         expansion = self.target.words.expansion(self.index, self.recipe.n_expansion_terms)
         expansion[self.ticked] = 0
-        expansion *= self._reach * np.float32(self._likeness.expansion / (expansion.max() or 1))
+        expansion *= np.float32(self._likeness.expansion / (expansion.max() or 1))
+        expansion *= self._reach
         self.first_pass += expansion
         return expansion
 

@@ -16,6 +16,7 @@ class Vectors:
     """Sparse rows of word weights: entry i is the weight of `terms[i]` in row `rows[i]`."""
 
     size: int
+    n_terms: int
     rows: Array
     terms: Array
     weights: Array
@@ -24,11 +25,12 @@ class Vectors:
     def of(cls, index: Index, docs: Array) -> Self:
         """A row of length one for each paper, so that a long abstract weighs no more."""
         places, rows = gather(index.vector_terms, docs)
-        terms = index.vector_terms.values[places].astype(np.intp)
+        terms = index.vector_terms.values.take(places).astype(np.intp)
         frequencies = 1 + np.log(index.vector_counts.take(places), dtype=np.float32)
         weights = frequencies * index.vocabulary.idf.take(terms)
         lengths = np.sqrt(np.bincount(rows, weights * weights, len(docs)))
-        return cls(len(docs), rows, terms, weights / lengths.astype(np.float32)[rows])
+        weights /= lengths.astype(np.float32).take(rows)
+        return cls(len(docs), len(index.vocabulary), rows, terms, weights)
 
     def each(self) -> list["Centroid"]:
         """The direction of each row by itself."""
@@ -42,11 +44,10 @@ class Vectors:
 
     def products(self, centroid: "Centroid") -> Array:
         """What each entry adds to its row's cosine with a centroid."""
-        table = np.zeros(
-            1 + max(self.terms.max(initial=0), centroid.terms.max(initial=0)), np.float32
-        )
+        table = np.empty(self.n_terms, np.float32)
+        table[self.terms] = 0
         table[centroid.terms] = centroid.weights
-        return self.weights * table[self.terms]
+        return self.weights * table.take(self.terms)
 
     def similarity(self, centroid: "Centroid") -> Array:
         return np.bincount(self.rows, self.products(centroid), self.size).astype(float)
@@ -54,7 +55,7 @@ class Vectors:
     def similarities(self) -> Array:
         """The cosine of every pair of different rows, and zero on the diagonal."""
         # One entry of each term stands for all, which numbers the terms without sorting them.
-        entry_of = np.empty(self.terms.max(initial=0) + 1, np.int32)
+        entry_of = np.empty(self.n_terms, np.int32)
         entry_of[self.terms] = np.arange(len(self.terms), dtype=np.int32)
         entries = entry_of.take(self.terms)
         # Most terms occur in one row only, and add to no cosine. They go to column 0.

@@ -7,7 +7,7 @@ import numpy as np
 from search.index.reader import Field, Index
 from search.ranking.matching import SATURATION, Match
 from search.ranking.recipe import Recipe
-from search.ranking.scores import NO_DOCS, best, scaled
+from search.ranking.scores import best, scaled
 from search.store import Array
 
 _READ_FOR_PAIRS = 200
@@ -51,12 +51,12 @@ def _pair_scores(
     aside (after Metzler and Croft 2005)."""
     bounds = index.tokens.offsets[len(Field) * np.stack([docs, docs + 1])]
     texts = [index.tokens.values[start:stop] for start, stop in bounds.T.tolist()]
-    tokens = np.concatenate([NO_DOCS, *texts])
+    tokens = np.concatenate([index.tokens.values[:0], *texts]).astype(np.intp)
 
     # The extra last entry is where the boundary between fields, -1, lands.
     roles = np.append(index.vocabulary.is_stop, False).view(np.uint8)
     roles[list(worth)] = _ASKED
-    in_text = roles[tokens]
+    in_text = roles.take(tokens)
     (kept,) = (in_text != _STOP).nonzero()
     is_asked = in_text[kept] == _ASKED
     (starts,) = (is_asked[:-1] & is_asked[1:]).nonzero()

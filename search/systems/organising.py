@@ -106,15 +106,13 @@ class Outline:
         candidates = self.system.topic_model.keywords(topic, _KEYWORD_CANDIDATES)
         slots = np.zeros(len(self.system.index.vocabulary), np.uint8)
         slots[candidates] = np.arange(1, len(candidates) + 1)
-        found = slots[vectors.terms]
+        found = slots.take(vectors.terms)
         (uses,) = (found > 0).nonzero()
-        in_topic = (self.weights * self.mixtures[:, topic])[vectors.rows[uses]] * vectors.weights[
-            uses
-        ]
-        use = np.bincount(found[uses] - 1, in_topic, len(candidates))
+        in_topic = (self.weights * self.mixtures[:, topic])[vectors.rows[uses]]
+        use = np.bincount(found[uses] - 1, in_topic * vectors.weights[uses], len(candidates))
 
         scores = (use + 0.05 * use.max(initial=0) + 1e-9) / np.sqrt(np.arange(len(candidates)) + 3)
-        scores *= [term not in self.blend.match.counts for term in candidates.tolist()]
+        scores[[slot - 1 for term in self.blend.match.counts if (slot := slots[term])]] = 0
         chosen = candidates[best(scores, self.system.settings.keywords_per_topic)]
         return keywords_of(self.system, topic, chosen)
 
