@@ -5,8 +5,8 @@ from html import escape
 from urllib.parse import quote_plus
 
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
-from search.pages.environment import translator
 from search.pages.frame import Frame
 from search.pages.page import Page
 from search.state import SearchState, Tick, TickKind, View
@@ -68,7 +68,6 @@ class Buttons:
         self.saved = set(frame.saved)
         self.can_save = bool(frame.save_url) or frame.replay
 
-        _ = translator()
         self.more = _("Tick") if settings.kind == "topics-classic" else _("More like this")
         self.less = _("Less like this")
         self._more, self._less, self._save = map(escape, (self.more, self.less, _("Save")))
