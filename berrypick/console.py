@@ -1,5 +1,6 @@
 """The `berrypick` command: Django's, with the data folder made ready first."""
 
+import gc
 import io
 import os
 import sys
@@ -41,6 +42,8 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "berrypick.settings")
     # Idle BLAS threads spin, which doubles what a search costs and gains nothing here.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default the collector runs every 700 objects, and keeps walking what imports have made.
+    gc.set_threshold(20_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Papers and definitions that are redirected to a file must not depend on the locale.
         sys.stdout.reconfigure(encoding="utf-8")

@@ -304,7 +304,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='event',
-            index=models.Index(fields=['step', 'kind'], name='event_step_kind'),
+            index=models.Index(fields=['step', 'kind', 'at'], name='event_step_kind'),
         ),
         migrations.AddConstraint(
             model_name='event',

@@ -90,7 +90,8 @@ class Event(models.Model):
     number = models.PositiveIntegerField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["step", "kind"], name="event_step_kind")]
+        # With `at`, a report reads times from the index alone.
+        indexes = [models.Index(fields=["step", "kind", "at"], name="event_step_kind")]
         constraints = [
             models.UniqueConstraint(fields=["step", "stream", "number"], name="event_once")
         ]
