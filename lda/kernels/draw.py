@@ -19,6 +19,7 @@ class Slots(NamedTuple):
     sums: np.ndarray
     share: np.ndarray  # The uniform number that decides the draw.
     topic: np.ndarray  # Its outcome.
+    word: np.ndarray  # The current token's row of counts.
     token: np.ndarray
     end: np.ndarray
     stream: np.ndarray  # Where the document's random numbers start.
@@ -28,7 +29,7 @@ class Slots(NamedTuple):
 def empty_slots(n_topics: int) -> Slots:
     weights, sums = padded_rows(SLOTS, n_topics), padded_rows(SLOTS, n_topics)
     # Padded, so that two threads' slots never share a cache line.
-    kinds = [np.float32, np.uint32, np.uint64, np.uint64, np.uint64, np.uint64]
+    kinds = [np.float32, np.uint32, np.uint32, np.uint64, np.uint64, np.uint64, np.uint64]
     return Slots(weights, sums, *(padded_rows(1, SLOTS, kind)[0] for kind in kinds))
 
 

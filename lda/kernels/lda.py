@@ -58,4 +58,4 @@ def _add(cell: Cell, slots: Slots, model: Mixtures, slot: int, topic: int) -> No
 
 @kernel
 def sweep_lda(cell: Cell, slots: Slots, model: Mixtures) -> None:
-    sweep(cell, slots, model, _open, _remove, _add)
+    sweep(cell, slots, model, _open, _remove, _add, len(model.stored) > 0)

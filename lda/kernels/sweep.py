@@ -60,9 +60,9 @@ def _enter(cell: Cell, slots: Slots, slot: int, document: int) -> None:
 
 
 @inlined
-def _count_word(cell: Cell, token: int, topic: int, change: int) -> None:
+def _count_word(cell: Cell, word: int, topic: int, change: int) -> None:
     if cell.learning:
-        cell.word_topic[cell.words[token], topic] += change
+        cell.word_topic[word, topic] += change
         cell.totals[topic] += change
 
 
@@ -78,17 +78,26 @@ def _busy_slots(slots: Slots) -> tuple[int, np.uint64]:
 
 
 @inlined
-def _draw(cell: Cell, slots: Slots, busy: int) -> None:
-    last_token = np.uint64(len(cell.words) - 1)
-    for slot in range(SLOTS):
-        if busy >> slot & 1:
-            token = slots.token[slot]
-            word, ahead = cell.words[token], cell.words[min(token + np.uint64(1), last_token)]
-            accumulate(cell.word_topic, word, cell.beta, slots.weights, slots.sums, slot, ahead)
+def _roll(cell: Cell, slots: Slots) -> None:
     # A loop of known length would be unrolled, and then not vectorised.
     for slot in range(len(slots.weights)):
         slots.share[slot] = uniform(cell.seed, slots.stream[slot])
         slots.stream[slot] += np.uint64(1)
+
+
+@inlined
+def _draw(cell: Cell, slots: Slots, busy: int, short_rows: bool) -> None:
+    # Rolling fills a wait: for the counts just written if rows are short, or else for the sums.
+    if short_rows:
+        _roll(cell, slots)
+    last_token = np.uint64(len(cell.words) - 1)
+    for slot in range(SLOTS):
+        if busy >> slot & 1:
+            token = slots.token[slot]
+            word, ahead = slots.word[slot], cell.words[min(token + np.uint64(1), last_token)]
+            accumulate(cell.word_topic, word, cell.beta, slots.weights, slots.sums, slot, ahead)
+    if not short_rows:
+        _roll(cell, slots)
     draw_topics(slots, cell.n_topics)
 
 
@@ -100,11 +109,13 @@ def sweep(
     open_document: Callable[..., None],
     remove: Callable[..., None],
     add: Callable[..., None],
+    short_rows: bool = False,
 ) -> None:
     """Redraw every token of the cell.
 
     The three functions take `(cell, slots, model, slot)`, and the last two also the topic of
     the slot's current token. After `remove`, the slot's weights must be ready for the draw.
+    `short_rows` changes only the speed, and must be known when compiling.
     """
     tokens, ends, document = slots.token, slots.end, cell.first
     while True:
@@ -122,15 +133,16 @@ def sweep(
                 if busy >> slot & 1:
                     token = tokens[slot]
                     topic = cell.topics[token]
-                    _count_word(cell, token, topic, -1)
+                    word = slots.word[slot] = cell.words[token]
+                    _count_word(cell, word, topic, -1)
                     remove(cell, slots, model, slot, topic)
 
-            _draw(cell, slots, busy)
+            _draw(cell, slots, busy, short_rows)
 
             for slot in range(SLOTS):
                 if busy >> slot & 1:
                     token, topic = tokens[slot], slots.topic[slot]
                     cell.topics[token] = topic
-                    _count_word(cell, token, topic, 1)
+                    _count_word(cell, slots.word[slot], topic, 1)
                     add(cell, slots, model, slot, topic)
                     tokens[slot] = token + np.uint64(1)
