@@ -5,7 +5,6 @@ import json
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -76,11 +75,14 @@ class Index:
     def _find_id(self, paper_id: str) -> int | None:
         """The paper with this id or, failing that, with this id in another letter case."""
         order, wanted = self._id_order.data, paper_id.lower()
-        start = self._lower_ids.place_of(wanted)
-        if start < len(order) and self.ids[order[start]] == paper_id:
-            return order[start]
-        alike = list(takewhile(lambda doc: self.ids[doc].lower() == wanted, order[start:]))
-        return min(alike, key=lambda doc: self.ids[doc] != paper_id, default=None)
+        alike = []
+        for doc in order[self._lower_ids.place_of(wanted) :]:
+            if (found := self.ids[doc]) == paper_id:
+                return doc
+            if found.lower() != wanted:
+                break
+            alike.append(doc)
+        return alike[0] if alike else None
 
     def find_title(self, text: str) -> Array:
         """The papers with exactly this title."""
