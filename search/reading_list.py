@@ -8,7 +8,8 @@ from django.http import HttpResponse, HttpResponseBadRequest
 from django.utils.http import content_disposition_header
 
 from lda.text.names import display_name, parse_name
-from search.pages.typesetting import mathml, typeset
+from search.pages.formulas import mathml
+from search.pages.typesetting import typeset
 from search.papers import Paper
 from search.spreadsheets import csv_lines
 from search.systems.system import System

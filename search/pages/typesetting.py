@@ -4,19 +4,17 @@ import re
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from html import escape
 
-import nh3
 from django.utils.safestring import SafeString
 
 from lda.text.latex import FORMULA, REFERENCE, decode_accents, strip_latex
 from lda.text.tokens import fold, word_spans
 from search.index.vocabulary import Vocabulary
+from search.pages.formulas import mathml, spelt_out
 
 SNIPPET_LENGTH = 230
 _LEAD_IN = 50
-_LONGEST_FORMULA = 1000
 _MAX_FORMULAS = 300
 
 # While text is cut and marked, one private-use character stands for each formula.
@@ -28,9 +26,6 @@ _TYPOGRAPHY = {"``": "“", "''": "”", "---": "—", "--": "–", "\\ldots": "
 _TYPOGRAPHIC = re.compile(r"``|''|(?<![-/])-{2,3}(?![->])|\\l?dots\b|(?<=[\w.])~(?=[\w\\(\[])")
 _STYLE_GROUP = re.compile(r"\{\\(?:em|it|bf|sc|tt|sl|sf|rm)\b\s*")
 _KEPT_CAPITALS = re.compile(r"\{+([^\W_][\w -]*)\}+")  # BibTeX's "{B}ayesian".
-_FUNCTION_NAME = re.compile(r"<mi>[a-z]{2,}</mi>(?=<m[in]>)")  # The "log" of "log n".
-_ELEMENTS = """math mi mn mo mtext mspace mrow mfrac msqrt mroot msub msup msubsup munder mover
-munderover mstyle mpadded mphantom mtable mtr mtd"""
 
 
 @dataclass(frozen=True)
@@ -41,18 +36,21 @@ class Typeset:
     @property
     def plain(self) -> str:
         """For labels and window titles, which cannot hold markup."""
-        return self.with_formulas(self.text, _spelt_out)
+        return self.with_formulas(self.text, spelt_out)
 
     def html(self, marks: list[range] | None = None, within: range | None = None) -> SafeString:
         within = range(len(self.text)) if within is None else within
+        text = self.text
+        # Most texts have nothing to escape, and looking once is cheaper than escaping each piece.
+        safe = escape if "<" in text or ">" in text or "&" in text else str
         pieces, position = ["… "] if within.start else [], within.start
         for mark in marks or ():
-            if mark.start >= position and mark.stop <= within.stop:
-                before, word = self.text[position : mark.start], self.text[mark.start : mark.stop]
-                pieces.append(f"{escape(before)}<mark>{escape(word)}</mark>")
-                position = mark.stop
-        pieces.append(escape(self.text[position : within.stop]))
-        pieces.append("\u00a0…" if within.stop < len(self.text) else "")
+            start, stop = mark.start, mark.stop
+            if start >= position and stop <= within.stop:
+                pieces.append(f"{safe(text[position:start])}<mark>{safe(text[start:stop])}</mark>")
+                position = stop
+        pieces.append(safe(text[position : within.stop]))
+        pieces.append("\u00a0…" if within.stop < len(text) else "")
         return SafeString(self.with_formulas("".join(pieces), mathml))
 
     def snippet(self, marks: list[range]) -> range:
@@ -138,38 +136,3 @@ def typeset(source: str) -> Typeset:
     if "  " in text or "\n" in text:
         text = " ".join(text.split())
     return Typeset(text.strip(), tuple(formulas))
-
-
-@lru_cache(maxsize=1 << 14)
-def mathml(formula: str) -> str:
-    """A formula as MathML or, if it cannot be read, as its source."""
-    from latex2mathml.converter import convert  # Slow to import, and the command needs none.
-
-    if len(formula) <= _LONGEST_FORMULA:
-        try:
-            # The converter lets HTML through from \text{...}, and reads % as a comment.
-            markup = _cleaner().clean(convert(re.sub(r"(?<!\\)%", r"\\%", formula)))
-            return _FUNCTION_NAME.sub(r'\g<0><mspace width="0.17em"></mspace>', markup)
-        except Exception:  # Its errors share no base class.
-            pass
-    return f"<code>{escape(formula)}</code>"
-
-
-@cache
-def _cleaner() -> nh3.Cleaner:
-    attributes = {"mathvariant", "stretchy", "fence", "form", "accent", "width", "linethickness"}
-    return nh3.Cleaner(tags=set(_ELEMENTS.split()), attributes={"*": attributes})
-
-
-def _spelt_out(formula: str) -> str:
-    text = re.sub(r"\\[dt]?frac\{(\w+)\}\{(\w+)\}", r"\1/\2", formula)
-    text = re.sub(r"\\(?:math[a-z]+|text[a-z]*|operatorname|left|right|[,;!])(?![a-z])", "", text)
-    text = re.sub(r"\\([A-Za-z]+)", _symbol, text)
-    return re.sub(r"(?<!\\)\{(\w*)\}", r"\1", text).replace("\\", "")
-
-
-def _symbol(command: re.Match[str]) -> str:
-    from latex2mathml.symbols_parser import convert_symbol
-
-    code = convert_symbol(command[0])
-    return chr(int(code, 16)) if code else command[1]

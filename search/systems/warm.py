@@ -8,9 +8,9 @@ from django.http import HttpRequest
 
 from search.pages.build import build_page
 from search.pages.environment import TEMPLATES
+from search.pages.formulas import mathml
 from search.pages.frame import Frame
 from search.pages.render import render_page
-from search.pages.typesetting import mathml
 from search.state import SearchState, Tick
 from search.systems.system import System
 

@@ -29,6 +29,19 @@ def test_formulas_become_mathml_and_unreadable_ones_stay_as_they_are():
     assert "<code>x^</code>" in html
 
 
+@pytest.mark.parametrize(
+    ("formula", "shown"),
+    [
+        (r"\mathop{poly}(n)", "poly(n)"),
+        (r"\text{a<b}+c", "a<b+c"),
+        (r"\text{<b>&}", "<b>&"),
+        (r"\boxed{x}<y", "x<y"),
+    ],
+)
+def test_no_part_of_a_formula_is_lost(formula, shown):
+    assert lxml.html.fromstring(typeset(f"${formula}$").html()).text_content() == shown
+
+
 PIECES = [
     *"${}^_\\%&<> x",
     r"\text{",
