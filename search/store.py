@@ -6,11 +6,11 @@ import shutil
 import tempfile
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,13 +23,12 @@ MANIFEST = "manifest.json"
 
 # Smaller files are read whole: a mapping holds a file descriptor, and some systems allow only 256.
 _MAPPED_FROM = 1 << 20
-_LANDMARK_EVERY = 8
 
 Array = NDArray[Any]
 
 
 class Strings:
-    """A list of strings, decoded one at a time. Searching needs the list to be sorted."""
+    """A list of strings, decoded one at a time."""
 
     def __init__(self, text: bytes | mmap.mmap, offsets: Array) -> None:
         self._text = text
@@ -44,22 +43,38 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         return map(self.__getitem__, range(len(self)))
 
-    def find(self, string: str) -> int | None:
-        position = self.place_of(string)
-        return position if position < len(self) and self[position] == string else None
-
     def with_prefix(self, prefix: str) -> range:
-        return range(self.place_of(prefix), self.place_of(prefix + "\U0010ffff"))
+        """The list must be sorted."""
+        return range(bisect_left(self, prefix), bisect_left(self, prefix + "\U0010ffff"))
 
-    def place_of(self, string: str) -> int:
-        """The first position whose string is not less than this one."""
-        stop = bisect_left(self._landmarks, string) * _LANDMARK_EVERY
-        return bisect_left(self, string, max(stop - _LANDMARK_EVERY + 1, 0), min(stop, len(self)))
 
-    @cached_property
-    def _landmarks(self) -> list[str]:
-        """A few strings kept decoded, among which most steps of a search can be taken."""
-        return list(map(self.__getitem__, range(0, len(self), _LANDMARK_EVERY)))
+class Keys(Strings):
+    """Strings with a hash table that leads from each back to its position."""
+
+    def __init__(self, text: bytes | mmap.mmap, offsets: Array, buckets: "Lists") -> None:
+        super().__init__(text, offsets)
+        self._positions, self._bounds = buckets.values.data, buckets.offsets.data
+
+    def find(self, string: str) -> int | None:
+        for position in self._bucket(string):
+            if self[position] == string:
+                return position
+        return None
+
+    def find_any_case(self, string: str) -> int | None:
+        """This very string or, failing that, the first that differs from it only in case."""
+        if (position := self.find(string)) is not None:
+            return position
+        return next((at for at in self._bucket(string) if self[at].lower() == string.lower()), None)
+
+    def _bucket(self, string: str) -> memoryview:
+        bucket = _hash(string) % (len(self._bounds) - 1)
+        return self._positions[self._bounds[bucket] : self._bounds[bucket + 1]]
+
+
+def _hash(string: str) -> int:
+    """Python's own differs from one process to the next."""
+    return crc32(string.lower().encode(errors="replace"))
 
 
 class Lists:
@@ -68,6 +83,7 @@ class Lists:
     def __init__(self, values: Array, offsets: Array) -> None:
         self.values = values
         self.offsets = offsets
+        self._bounds = offsets.data
 
     @classmethod
     def grouped(cls, values: Array, groups: Array, n_groups: int) -> "Lists":
@@ -83,7 +99,7 @@ class Lists:
 
     def span(self, position: int | np.integer) -> slice:
         """Where a list lies in ``values``, and in any array that runs parallel to it."""
-        return slice(self.offsets[position], self.offsets[position + 1])
+        return slice(self._bounds[position], self._bounds[position + 1])
 
     def sizes(self) -> Array:
         return np.diff(self.offsets)
@@ -125,14 +141,20 @@ class Folder:
         return Lists(self.array(name), self.array(f"{name}.offsets"))
 
     def strings(self, name: str) -> Strings:
+        return Strings(*self._text(name))
+
+    def keys(self, name: str) -> Keys:
+        return Keys(*self._text(name), self.lists(f"{name}.buckets"))
+
+    def _text(self, name: str) -> tuple[bytes | mmap.mmap, Array]:
         offsets = self.array(f"{name}.offsets")
         path = self.path / f"{name}.txt"
         if not path.exists() or path.stat().st_size != offsets[-1]:
             raise self._damaged(path.name)
         if offsets[-1] < _MAPPED_FROM:
-            return Strings(path.read_bytes(), offsets)
+            return path.read_bytes(), offsets
         with path.open("rb") as file:
-            return Strings(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), offsets)
+            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), offsets
 
     def _damaged(self, name: str) -> UserError:
         return UserError(
@@ -158,6 +180,13 @@ class FolderWriter:
         with (self.path / f"{name}.txt").open("wb") as file:
             sizes = array("q", (file.write(string.encode(errors="replace")) for string in strings))
         self.arrays(**{f"{name}.offsets": offsets_of(np.asarray(sizes))})
+
+    def keys(self, name: str, strings: Sequence[str]) -> None:
+        self.strings(name, strings)
+        n_buckets = len(strings) + 1
+        buckets = np.fromiter(map(_hash, strings), np.int64) % n_buckets
+        positions = np.arange(len(strings), dtype=np.int32)
+        self.lists(f"{name}.buckets", Lists.grouped(positions, buckets, n_buckets))
 
 
 @contextmanager

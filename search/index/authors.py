@@ -1,7 +1,6 @@
 """The authors of a collection. An author is a name: "J. Müller" never absorbs "Jan Müller"."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -13,11 +12,11 @@ class Authors:
     """Authors are numbered in the order of their ``keys``, that is, by family name."""
 
     def __init__(self, folder: Folder) -> None:
-        self.keys = folder.strings("author_keys")
+        self.keys = folder.keys("author_keys")
         self.names = folder.strings("author_names")
         self.papers = folder.lists("author_papers")
         self.of_paper = folder.lists("paper_authors")
-        self.by_key = lru_cache(maxsize=1 << 14)(self.keys.find)
+        self.by_key = self.keys.find
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -61,7 +60,7 @@ def write_authors(writer: FolderWriter, spellings: Sequence[str], bylines: Lists
     best = {spelling_keys[i]: spellings[i] for i in by_merit}
 
     docs, authors = _distinct_pairs(bylines, spelling_authors[bylines.values], len(keys))
-    writer.strings("author_keys", keys)
+    writer.keys("author_keys", keys)
     writer.strings("author_names", (best[key] for key in keys))
     writer.lists("author_papers", Lists.grouped(docs, authors, len(keys)))
     sizes = np.bincount(docs, minlength=len(bylines))

@@ -112,11 +112,8 @@ class _Scan:
     def write_catalogue(self, writer: FolderWriter) -> None:
         dates, hashes = np.asarray(self.dates), np.asarray(self.title_hashes)
         title_order = np.argsort(hashes, kind="stable").astype(np.int32)
-        id_order = sorted(range(len(dates)), key=lambda doc: self.ids[doc].lower())
-        writer.strings("ids", self.ids)
-        writer.strings("lower_ids", (self.ids[doc].lower() for doc in id_order))
+        writer.keys("ids", self.ids)
         writer.arrays(
-            id_order=np.array(id_order, np.int32),
             dates=dates,
             years=(dates // 10_000).astype(np.int16),
             title_hashes=hashes[title_order],
@@ -126,5 +123,5 @@ class _Scan:
         names, of_paper = sorted(self.categories.numbers), self.categories.lists()
         ranks = np.argsort(np.array([self.categories.numbers[name] for name in names], int))
         docs = np.repeat(np.arange(len(dates), dtype=np.int32), of_paper.sizes())
-        writer.strings("categories", names)
+        writer.keys("categories", names)
         writer.lists("category_papers", Lists.grouped(docs, ranks[of_paper.values], len(names)))

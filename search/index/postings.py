@@ -30,27 +30,40 @@ def write_postings(writer: FolderWriter, tokens: Lists, is_stop: Array) -> None:
     counts, text_counts, fields = _count_terms(tokens, n_terms)
     paper_counts = np.bincount(counts.indices, minlength=n_terms)
     idf = bm25_idf(paper_counts, counts.shape[0])
-    impacts = _bm25(counts, idf, is_stop)
-    writer.arrays(term_paper_counts=paper_counts.astype(np.int32), term_idf=idf)
+    saturation = _saturation(counts, is_stop)
+    writer.arrays(
+        term_paper_counts=paper_counts.astype(np.int32), term_idf=idf, saturation=saturation
+    )
 
-    by_term = _with_values(counts, impacts).tocsc()
+    by_term = _with_values(counts, _bm25(counts, idf, saturation)).tocsc()
     writer.lists("posting_docs", Lists(by_term.indices.astype(np.int32), by_term.indptr))
     writer.arrays(posting_impacts=by_term.data)
     del by_term
     writer.arrays(posting_fields=_with_values(counts, fields).tocsc().data)
 
     text_counts[is_stop[counts.indices]] = 0
-    _write_vectors(writer, _with_values(counts, text_counts), impacts)
+    _write_vectors(writer, _with_values(counts, text_counts), idf)
 
 
 def _positions(stream: Array, n_terms: int) -> Lists:
-    # Transposing a matrix with a row for each token is a counting sort, in linear time.
+    """Where each term is, ordered by the term that follows it there, and then by place.
+
+    The places of any pair of terms thus lie together, as in a next-word index.
+    """
+    # Transposing a matrix is a stable counting sort by column, in linear time.
     rows = np.arange(len(stream) + 1, dtype=np.int32 if len(stream) < 2**31 else np.int64)
-    occurrences = sparse.csr_matrix(
-        (np.ones(len(stream), bool), stream + 1, rows), (len(stream), n_terms + 1)
-    ).tocsc()
-    boundaries = occurrences.indptr[1]
-    return Lists(occurrences.indices[boundaries:], occurrences.indptr[1:] - boundaries)
+    shape = (len(stream), n_terms + 1)
+    by_term = sparse.csr_matrix((np.ones(len(stream), bool), stream + 1, rows), shape).tocsc()
+    del rows
+
+    # The place before the first wraps round to the last, which is a boundary.
+    places = by_term.indices
+    places -= 1
+    terms = stream[places]
+    terms += 1
+    by_pair = sparse.csr_matrix((places, terms, by_term.indptr), (n_terms + 1,) * 2).tocsc()
+    boundaries = by_pair.indptr[1]
+    return Lists(by_pair.data[boundaries:], by_pair.indptr[1:] - boundaries)
 
 
 def _count_terms(tokens: Lists, n_terms: int) -> tuple[sparse.csr_matrix, Array, Array]:
@@ -87,21 +100,26 @@ def _batches(offsets: Array) -> Iterator[Array]:
         yield offsets[start : end + 1]
 
 
-def _bm25(counts: sparse.csr_matrix, idf: Array, is_stop: Array) -> Array:
+def _saturation(counts: sparse.csr_matrix, is_stop: Array) -> Array:
     lengths = np.maximum(counts @ (~is_stop).astype(np.int32), 1)
-    saturation = (K1 * (1 - B + B * lengths / lengths.mean())).astype(np.float32)
+    return (K1 * (1 - B + B * lengths / lengths.mean())).astype(np.float32)
+
+
+def _bm25(counts: sparse.csr_matrix, idf: Array, saturation: Array) -> Array:
     impacts = counts.data.astype(np.float32)
     impacts /= impacts + np.repeat(saturation, np.diff(counts.indptr))
     impacts *= idf[counts.indices]
     return impacts
 
 
-def _write_vectors(writer: FolderWriter, counts: sparse.csr_matrix, impacts: Array) -> None:
-    wanted = counts.data > 0
-    weights = _with_values(counts, impacts * wanted).copy()
-    weights.eliminate_zeros()
-    writer.lists("vector_terms", Lists(weights.indices.astype(np.int32), weights.indptr))
-    writer.arrays(vector_counts=counts.data[wanted], vector_weights=weights.data)
+def _write_vectors(writer: FolderWriter, counts: sparse.csr_matrix, idf: Array) -> None:
+    """Each paper's tf-idf weights have length one, so that a long abstract weighs no more."""
+    counts.eliminate_zeros()
+    weights = (1 + np.log(counts.data, dtype=np.float32)) * idf[counts.indices]
+    squares = _with_values(counts, np.square(weights)) @ np.ones(len(idf), np.float32)
+    weights /= np.repeat(np.sqrt(squares), np.diff(counts.indptr))
+    writer.lists("vector_terms", Lists(counts.indices.astype(np.int32), counts.indptr))
+    writer.arrays(vector_counts=counts.data, vector_weights=weights)
 
 
 def _with_values(matrix: sparse.csr_matrix, values: Array) -> sparse.csr_matrix:

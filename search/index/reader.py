@@ -1,13 +1,14 @@
 """Reading an index. A ``doc`` is a paper's position in it."""
 
 import hashlib
-import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from pydantic_core import from_json
 
 from lda.text.tokens import fold, split_words
 from search.index.authors import Authors
@@ -42,19 +43,19 @@ class Index:
         self.vocabulary = Vocabulary(folder)
         self.authors = Authors(folder)
 
-        self.ids = folder.strings("ids")
+        self.ids = folder.keys("ids")
         self.dates = folder.array("dates")  # yyyymmdd, with zeros for what is unknown
         self.years = folder.array("years")
-        self.categories = folder.strings("categories")
+        self.categories = folder.keys("categories")
         self.category_papers = folder.lists("category_papers")
         self._papers = folder.strings("papers")
-        self._lower_ids = folder.strings("lower_ids")  # Sorted; `_id_order` gives their papers.
-        self._id_order = folder.array("id_order")
         self._title_hashes = folder.array("title_hashes")
         self._title_order = folder.array("title_order")
 
         self.tokens = folder.lists("tokens")  # One list of terms for each field of each paper.
-        self.positions = folder.lists("positions")  # For each term, where it is in tokens.values.
+        # For each term, where it is in tokens.values, ordered by the term that follows it.
+        self._positions = folder.lists("positions")
+        self.saturation = folder.array("saturation")  # BM25's k1, adjusted to each paper's length.
         self.posting_docs = folder.lists("posting_docs")
         self.posting_impacts = folder.array("posting_impacts")
         self.posting_fields = folder.array("posting_fields")  # Bit 1 << field.
@@ -63,26 +64,16 @@ class Index:
         self.vector_counts = folder.array("vector_counts")
         self.vector_weights = folder.array("vector_weights")
 
-        self.find_id = lru_cache(maxsize=1 << 14)(self._find_id)
-
     def __len__(self) -> int:
         return len(self.ids)
 
     def paper(self, doc: int) -> Paper:
-        id_, title, authors, abstract, categories, *rest = json.loads(self._papers[doc])
+        id_, title, authors, abstract, categories, *rest = from_json(self._papers[doc])
         return Paper(id_, title, tuple(authors), abstract, tuple(categories), *rest)
 
-    def _find_id(self, paper_id: str) -> int | None:
+    def find_id(self, paper_id: str) -> int | None:
         """The paper with this id or, failing that, with this id in another letter case."""
-        order, wanted = self._id_order.data, paper_id.lower()
-        alike = []
-        for doc in order[self._lower_ids.place_of(wanted) :]:
-            if (found := self.ids[doc]) == paper_id:
-                return doc
-            if found.lower() != wanted:
-                break
-            alike.append(doc)
-        return alike[0] if alike else None
+        return self.ids.find_any_case(paper_id)
 
     def find_title(self, text: str) -> Array:
         """The papers with exactly this title."""
@@ -112,23 +103,43 @@ class Index:
         if len(terms) == 0 or min(terms) < 0:
             return _NO_DOCS, _NO_DOCS
 
-        rarest, *others = sorted(range(len(terms)), key=lambda i: self.vocabulary.counts[terms[i]])
-        places = self.positions[terms[rarest]]
-        for other in others:
-            # The stream ends with a boundary, so wrapping round at either end matches nothing.
-            beside = np.add(places, other - rarest, dtype=np.intp)
-            places = places[self.tokens.values.take(beside, mode="wrap") == terms[other]]
+        places = self._places(terms)
+        if not len(places):
+            return _NO_DOCS, _NO_DOCS
+        docs = self._paper_ends.searchsorted(places, "right")
+        if field is not None:
+            offsets, lists = self.tokens.offsets, len(Field) * docs + field.value
+            docs = docs[(offsets.take(lists) <= places) & (places < offsets.take(lists + 1))]
 
-        lists = self.tokens.offsets[1:].searchsorted(places, "right")
-        docs = (lists if field is None else lists[lists % len(Field) == field]) // len(Field)
         # They are sorted already, and np.unique would take longer than all of the above.
         is_edge = np.ones(len(docs) + 1, bool)
         is_edge[1:-1] = docs[1:] != docs[:-1]
         (edges,) = is_edge.nonzero()
         return docs[edges[:-1]], edges[1:] - edges[:-1]
 
+    def _places(self, terms: Sequence[int]) -> Array:
+        """One place in the token stream for each occurrence of a phrase, in order."""
+        if len(terms) == 1:
+            return np.sort(self._positions[terms[0]])
+
+        counts = self.vocabulary.counts.data
+        first = min(range(len(terms) - 1), key=lambda i: counts[terms[i]] * counts[terms[i + 1]])
+        places, follower = self._positions[terms[first]], self.tokens.values.data[1:].__getitem__
+        start = bisect_left(places.data, terms[first + 1], key=follower)
+        places = places[start : bisect_right(places.data, terms[first + 1], start, key=follower)]
+
+        for other in (*range(first), *range(first + 2, len(terms))):
+            # The stream ends with a boundary, so wrapping round at either end matches nothing.
+            beside = np.add(places, other - first, dtype=np.intp)
+            places = places[self.tokens.values.take(beside, mode="wrap") == terms[other]]
+        return places
+
+    @cached_property
+    def _paper_ends(self) -> Array:
+        return self.tokens.offsets[len(Field) :: len(Field)].astype(self._positions.values.dtype)
+
     def vector(self, doc: int) -> tuple[Array, Array, Array]:
-        """The terms of a title and abstract without stop words, their counts and BM25 scores."""
+        """The terms of a title and abstract without stop words, their counts and weights."""
         span = self.vector_terms.span(doc)
         return self.vector_terms.values[span], self.vector_counts[span], self.vector_weights[span]
 

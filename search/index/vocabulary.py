@@ -26,14 +26,14 @@ class Vocabulary:
     def __init__(self, folder: Folder) -> None:
         self.language: str = folder.manifest["language"]
         self.normalization: Normalization = folder.manifest["normalization"]
-        self.keys = folder.strings("term_keys")
+        self.keys = folder.keys("term_keys")
         self.display = folder.strings("term_display")
         self.is_stop = folder.array("term_is_stop")
         self.counts = folder.array("term_counts")
         self.paper_counts = folder.array("term_paper_counts")
         self.idf = folder.array("term_idf")
 
-        self._words = folder.strings("words")
+        self._words = folder.keys("words")
         self._word_terms = folder.array("word_terms")
         self._word_counts = folder.array("word_counts")
         self._word_letters = folder.array("word_letters")
@@ -98,8 +98,8 @@ def write_vocabulary(
     is_stop = np.array([key.startswith(_STOP_MARK) for key in keys], bool)
 
     writer.manifest.update(language=language, normalization=normalization)
-    writer.strings("words", words)
-    writer.strings("term_keys", keys)
+    writer.keys("words", words)
+    writer.keys("term_keys", keys)
     writer.strings("term_display", (display[key] for key in keys))
     writer.arrays(
         term_is_stop=is_stop,

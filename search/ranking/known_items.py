@@ -77,5 +77,7 @@ def _holding_every_word(match: Match) -> Array:
     postings = sorted((match.index.postings(term)[0] for term in match.counts), key=len)
     if len(postings[0]) > FEW_PAPERS:
         return NO_DOCS
-    docs = reduce(lambda few, many: few[np.isin(few, many)], postings)
+    docs = reduce(
+        lambda few, many: few[many.take(many.searchsorted(few), mode="clip") == few], postings
+    )
     return docs if match.allowed is None else docs[match.allowed[docs]]

@@ -19,11 +19,10 @@ from search.ranking.query import (
     parse,
     wanted,
 )
-from search.ranking.scores import gather, look_up
+from search.ranking.scores import gather, weighted_bm25
 from search.state import SearchState
 from search.store import Array
 
-SATURATION = 1.2
 _MAX_HIGHLIGHTS = 100
 _FIELDS = {"title": Field.TITLE, "abstract": Field.ABSTRACT, "author": Field.AUTHORS}
 # Lists a paper that the operators allow although it has none of the query's words.
@@ -44,7 +43,7 @@ class Match:
         self._require_all = require_all
         self._found: dict[Text, tuple[Array, Array]] = {}
 
-        # How `allowed` had to depart from the query as written.
+        # How the search had to depart from the query as written.
         self.relaxed_phrases: list[str] = []
         self.ignored_operators = False
 
@@ -59,6 +58,10 @@ class Match:
         for term in self.sequence if self._keeps_stop_words else telling:
             if term >= 0:
                 self.counts[term] = self.counts.get(term, 0) + 1
+
+        only = self._only_text
+        if only and only.is_phrase and not only.field and self.sequence:
+            self._relax_if_absent(only)
 
     @cached_property
     def allowed(self) -> Mask:
@@ -76,13 +79,9 @@ class Match:
 
     def scores(self, weights: dict[int, float] | None = None) -> Array:
         """BM25 for each paper, or zero if it is not allowed. `weights` replace `counts`."""
-        scores = np.zeros(len(self.index), np.float32)
-        for term, weight in (weights or self.counts).items():
-            docs, impacts = self.index.postings(term)
-            np.add.at(scores, docs, impacts if weight == 1 else impacts * np.float32(weight))
+        scores = weighted_bm25(self.index, weights or self.counts)
         for text in dict.fromkeys(text for text in self.texts if text.is_prefix or text.is_phrase):
-            docs, strengths = self._find(text)
-            scores[docs] += strengths * self._idf(len(docs))
+            np.add.at(scores, *self._find(text))
 
         if self.allowed is not None:
             if not self.texts or not self._is_plain:
@@ -91,30 +90,35 @@ class Match:
         return scores
 
     def shortlist(self) -> tuple[Array, Array] | None:
-        """The matches of a lone word or phrase and their `scores`, with no pass over all papers."""
-        if self.filters is not None or len(self.texts) != 1 or self.tree != Run((self.texts[0],)):
+        """The matches of a lone word or phrase and its BM25, with no pass over all papers."""
+        text = self._only_text
+        if text and is_plain(text) and len(self.sequence) == 1:
+            docs, scores = self.index.postings(self.sequence[0])
+        elif text and text.is_phrase and text.field != "author" and len(self._find(text)[0]):
+            docs, scores = self._find(text)
+        else:
             return None
-        text = self.texts[0]
-        if is_plain(text) and len(self.sequence) == 1:
-            return self.index.postings(self.sequence[0])
-        if not text.is_phrase or not len(self._find(text)[0]):
-            return None
+        kept = slice(None) if self.filters is None else self.filters[docs]
+        return docs[kept], scores[kept]
 
-        docs, strengths = self._find(text)
-        scores = strengths * self._idf(len(docs))
-        for term, count in self.counts.items():
-            scores += count * look_up(*self.index.postings(term), docs)
-        return docs, scores
+    @property
+    def _only_text(self) -> Text | None:
+        parts = self.tree.parts if isinstance(self.tree, Run) else ()
+        return parts[0] if len(parts) == 1 and isinstance(parts[0], Text) else None
 
     @property
     def _is_plain(self) -> bool:
         return isinstance(self.tree, Run) and all(map(is_plain, self.tree.parts))
 
+    def _relax_if_absent(self, phrase: Text) -> None:
+        """A query of one phrase that no paper has becomes a query of its words."""
+        if not len(self._find(phrase)[0]):
+            self.relaxed_phrases.append(phrase.text)
+            self.texts = [Text(phrase.text)]
+            self.tree = Run(tuple(self.texts))
+
     def _counts(self, term: int) -> bool:
         return term < 0 or self._keeps_stop_words or not self.index.vocabulary.is_stop[term]
-
-    def _idf(self, n_papers: int) -> float:
-        return math.log1p((len(self.index) - n_papers + 0.5) / (n_papers + 0.5))
 
     def _constraint(self, require_all: bool) -> Mask:
         if self._is_plain and not require_all:
@@ -174,7 +178,7 @@ class Match:
         return reduce(combine, (_mask_of(self.index, docs) for docs in postings), None)
 
     def _find(self, text: Text) -> tuple[Array, Array]:
-        """The papers that hold a phrase or prefix, each with BM25's saturated frequency."""
+        """The papers that hold a phrase or prefix, each with its BM25 score."""
         if text not in self._found:
             self._found[text] = (_prefix if text.is_prefix else _phrase)(self.index, text)
         return self._found[text]
@@ -183,9 +187,18 @@ class Match:
 def _phrase(index: Index, text: Text) -> tuple[Array, Array]:
     if text.field == "author" and (authors := index.authors.find(text.text)):
         docs = np.unique(np.concatenate([index.authors.papers[author] for author in authors]))
-        return docs, np.ones(len(docs), np.float32)
-    docs, counts = index.phrase(index.vocabulary.analyze(text.text), _field(text))
-    return docs, counts / (counts + SATURATION)
+        return docs, np.full(len(docs), _idf(index, len(docs)), np.float32)
+
+    terms = index.vocabulary.analyze(text.text)
+    if len(terms) == 1:
+        return index.postings(terms[0], _field(text))
+    docs, counts = index.phrase(terms, _field(text))
+    if not len(docs):
+        return docs, index.posting_impacts[:0]
+    # As in Lucene: the phrase's own frequency, and the sum of its words' idf.
+    idf = sum(map(index.vocabulary.idf.data.__getitem__, terms))
+    frequencies = counts.astype(np.float32)
+    return docs, idf * frequencies / (frequencies + index.saturation.take(docs))
 
 
 def _prefix(index: Index, text: Text) -> tuple[Array, Array]:
@@ -199,7 +212,11 @@ def _prefix(index: Index, text: Text) -> tuple[Array, Array]:
     strongest = np.zeros(len(index), np.float32)
     np.maximum.at(strongest, index.posting_docs.values[places], strengths)
     docs = np.flatnonzero(strongest > 0)
-    return docs, strongest[docs]
+    return docs, strongest[docs] * _idf(index, len(docs))
+
+
+def _idf(index: Index, n_papers: int) -> float:
+    return math.log1p((len(index) - n_papers + 0.5) / (n_papers + 0.5))
 
 
 def _field(text: Text) -> Field | None:

@@ -68,6 +68,8 @@ def is_plain(node: Node) -> bool:
 def parse(query: str) -> Node:
     if not _SYNTAX.search(query):
         return Run(tuple(map(Text, query.split())))
+    if (only := _TOKEN.fullmatch(query)) and only["phrase"]:
+        return Run((Text(only["phrase"], is_phrase=True),))
     return _Parser(query).alternatives(field="")
 
 

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from search.index.reader import Index
 from search.store import Array, Lists
 
 NO_DOCS = np.empty(0, np.int64)
 
+_FEW = 256
 _LANES = 1024
 _LEAST = np.finfo(np.float32).tiny
 
@@ -14,6 +16,10 @@ def best(scores: Array, count: int) -> Array:
     """Where the highest positive scores are: best first, and the earlier first among equals."""
     if not count:
         return NO_DOCS
+    if len(scores) <= _FEW:
+        order = (-scores).argsort(kind="stable")[:count]
+        return order[scores[order] > 0]
+
     floor = _LEAST
     if count <= _LANES // 2 and len(scores) >= 4 * _LANES:
         # The count-th highest of the lanes' maxima cannot exceed the count-th highest score, and
@@ -26,6 +32,16 @@ def best(scores: Array, count: int) -> Array:
 
     (found,) = (scores >= floor).nonzero()
     return found[(-scores[found]).argsort(kind="stable")[:count]]
+
+
+def weighted_bm25(index: Index, weights: dict[int, float]) -> Array:
+    """Every paper's score for these terms."""
+    scores = np.zeros(len(index), np.float32)
+    for term, weight in weights.items():
+        docs, impacts = index.postings(term)
+        # Left to itself, `at` widens the indices more slowly.
+        np.add.at(scores, docs.astype(np.intp), impacts if weight == 1 else impacts * weight)
+    return scores
 
 
 def gather(lists: Lists, chosen: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from search.index.reader import Index
-from search.ranking.scores import best, gather, unit
+from search.ranking.scores import best, gather, unit, weighted_bm25
 from search.store import Array
 
 
@@ -23,13 +23,10 @@ class Vectors:
 
     @classmethod
     def of(cls, index: Index, docs: Array) -> Self:
-        """A row of length one for each paper, so that a long abstract weighs no more."""
+        """A row of length one for each paper."""
         places, rows = gather(index.vector_terms, docs)
         terms = index.vector_terms.values.take(places).astype(np.intp)
-        frequencies = 1 + np.log(index.vector_counts.take(places), dtype=np.float32)
-        weights = frequencies * index.vocabulary.idf.take(terms)
-        lengths = np.sqrt(np.bincount(rows, weights * weights, len(docs)))
-        weights /= lengths.astype(np.float32).take(rows)
+        weights = index.vector_weights.take(places)
         return cls(len(docs), len(index.vocabulary), rows, terms, weights)
 
     def each(self) -> list["Centroid"]:
@@ -55,17 +52,16 @@ class Vectors:
     def similarities(self) -> Array:
         """The cosine of every pair of different rows, and zero on the diagonal."""
         # One entry of each term stands for all, which numbers the terms without sorting them.
-        entry_of = np.empty(self.n_terms, np.int32)
-        entry_of[self.terms] = np.arange(len(self.terms), dtype=np.int32)
+        entry_of = np.empty(self.n_terms, np.intp)
+        entry_of[self.terms] = np.arange(len(self.terms))
         entries = entry_of.take(self.terms)
-        # Most terms occur in one row only, and add to no cosine. They go to column 0.
+        # Most terms occur in one row only, and add to no cosine. They go to line 0.
         is_shared = np.bincount(entries) > 1
-        columns = (is_shared.cumsum() * is_shared).take(entries)
+        lines = (is_shared.cumsum() * is_shared).take(entries)
 
-        matrix = np.zeros((self.size, np.count_nonzero(is_shared) + 1), np.float32)
-        matrix.put(self.rows * matrix.shape[1] + columns, self.weights)
-        matrix[:, 0] = 0
-        cosines = matrix @ matrix.T
+        matrix = np.zeros((np.count_nonzero(is_shared) + 1, self.size), np.float32)
+        matrix.ravel()[lines * self.size + self.rows] = self.weights
+        cosines = matrix[1:].T @ matrix[1:]
         np.fill_diagonal(cosines, 0)
         return cosines
 
@@ -93,13 +89,8 @@ class Centroid:
         heaviest = best(self.weights * (vocabulary.paper_counts[self.terms] > 1), n_terms)
         terms = self.terms[heaviest]
         # The centroid and the postings both carry the idf, and it is wanted once.
-        weights = (self.weights[heaviest] / vocabulary.idf[terms]).astype(np.float32)
-
-        scores = np.zeros(len(index), np.float32)
-        for term, weight in zip(terms.tolist(), weights, strict=True):
-            docs, impacts = index.postings(term)
-            np.add.at(scores, docs, impacts * weight)
-        return scores
+        weights = self.weights[heaviest] / vocabulary.idf[terms]
+        return weighted_bm25(index, dict(zip(terms.tolist(), weights.tolist(), strict=True)))
 
 
 def neighbour_weights(cosines: Array, n_neighbours: int) -> Array:

@@ -5,12 +5,13 @@ from itertools import pairwise
 import numpy as np
 
 from search.index.reader import Field, Index
-from search.ranking.matching import SATURATION, Match
+from search.ranking.matching import Match
 from search.ranking.recipe import Recipe
 from search.ranking.scores import best, scaled
 from search.store import Array
 
 _READ_FOR_PAIRS = 200
+_SATURATION = 1.2
 _STOP, _ASKED = 1, 2
 
 
@@ -27,7 +28,8 @@ def word_scores(match: Match, recipe: Recipe) -> Array:
     worth = {term: weight * float(vocabulary.idf[term]) for term, weight in importance.items()}
     for term, count in match.counts.items():
         docs, _ = index.postings(term, Field.TITLE)
-        scores[docs[scores[docs] > 0]] += recipe.title * count * worth[term]
+        docs = docs if match.allowed is None else docs[match.allowed[docs]]
+        np.add.at(scores, docs, np.float32(recipe.title * count * worth[term]))
 
     pairs = set(pairwise(term for term in match.sequence if term in worth))
     if pairs:
@@ -51,22 +53,24 @@ def _pair_scores(
     aside (after Metzler and Croft 2005)."""
     bounds = index.tokens.offsets[len(Field) * np.stack([docs, docs + 1])]
     texts = [index.tokens.values[start:stop] for start, stop in bounds.T.tolist()]
-    tokens = np.concatenate([index.tokens.values[:0], *texts]).astype(np.intp)
+    tokens = np.concatenate([index.tokens.values[:0], *texts])
 
     # The extra last entry is where the boundary between fields, -1, lands.
     roles = np.append(index.vocabulary.is_stop, False).view(np.uint8)
     roles[list(worth)] = _ASKED
     in_text = roles.take(tokens)
-    (kept,) = (in_text != _STOP).nonzero()
-    is_asked = in_text[kept] == _ASKED
-    (starts,) = (is_asked[:-1] & is_asked[1:]).nonzero()
-    found = tokens[kept[starts]] * len(roles) + tokens[kept[starts + 1]]
-    owners = np.cumsum(bounds[1] - bounds[0]).searchsorted(kept[starts], "right")
+    (starts,) = (in_text == _ASKED).nonzero()
+    nexts = starts + 1
+    while len(stopped := (in_text.take(nexts) == _STOP).nonzero()[0]):
+        nexts[stopped] += 1
+    found = tokens.take(starts).astype(np.int64) * len(roles) + tokens.take(nexts)
+    ends = (bounds[1] - bounds[0]).cumsum()
 
     scores = np.zeros(len(docs))
     present = set(found.tolist())
     for first, second in sorted(pairs):
         if (code := first * len(roles) + second) in present:
-            counts = np.bincount(owners[found == code], minlength=len(docs))
-            scores += (worth[first] + worth[second]) / 2 * counts / (counts + SATURATION)
+            owners = ends.searchsorted(starts[found == code], "right")
+            counts = np.bincount(owners, minlength=len(docs))
+            scores += (worth[first] + worth[second]) / 2 * counts / (counts + _SATURATION)
     return scores

@@ -71,17 +71,21 @@ class Outline:
         strength = self.salience.copy()
         strength[[int(t.value) for t in ticks if t.kind == "topic" and not t.more]] = 0
         topics = best(strength, self.system.settings.topics_shown).tolist()
+        if not topics:
+            return ()
 
-        unused = (self.blend.pool[:, None] != without).all(axis=1)
+        system = self.system
         return tuple(
             TopicGroup(
                 topic=topic,
-                keywords=self._keywords(topic),
-                hits=hits_of(self.system, self._take_papers(topic, unused)),
-                related=related_topics(self.system, topic, _RELATED) if self.system.browses else (),
-                share=round(100 * self.mixture[topic]),
+                keywords=keywords_of(system, topic, terms),
+                hits=hits_of(system, docs),
+                related=related_topics(system, topic, _RELATED) if system.browses else (),
+                share=round(100 * self.mixture[topic].item()),
             )
-            for topic in topics
+            for topic, terms, docs in zip(
+                topics, self._keywords(topics), self._papers(topics, without), strict=True
+            )
         )
 
     def people(self, count: int) -> tuple[Person, ...]:
@@ -100,26 +104,38 @@ class Outline:
         fit = np.sqrt(model.author_topic[authors[:, None], topics]) @ np.sqrt(self.mixture[topics])
         return profiles(self.system, authors[best(written * fit, count)])
 
-    def _keywords(self, topic: int) -> tuple[str, ...]:
-        """The topic's words, preferring those that these results use."""
+    def _keywords(self, topics: list[int]) -> list[Array]:
+        """Each topic's words, preferring those that these results use."""
         vectors = self.blend.vectors
-        candidates = self.system.topic_model.keywords(topic, _KEYWORD_CANDIDATES)
-        slots = np.zeros(len(self.system.index.vocabulary), np.uint8)
-        slots[candidates] = np.arange(1, len(candidates) + 1)
-        found = slots.take(vectors.terms)
-        (uses,) = (found > 0).nonzero()
-        in_topic = (self.weights * self.mixtures[:, topic])[vectors.rows[uses]]
-        use = np.bincount(found[uses] - 1, in_topic * vectors.weights[uses], len(candidates))
+        candidates = self.system.topic_model.keyword_table(topics, _KEYWORD_CANDIDATES)
+        # Each candidate term has a line of the table, and all other terms share line 0.
+        line_of = np.zeros(vectors.n_terms, np.uint16)
+        line_of[candidates.ravel()] = np.arange(1, candidates.size + 1)
+        table = np.zeros((candidates.size + 1, vectors.size), np.float32)
+        places = line_of.take(vectors.terms).astype(np.intp) * vectors.size + vectors.rows
+        table.ravel()[places] = vectors.weights
 
-        scores = (use + 0.05 * use.max(initial=0) + 1e-9) / np.sqrt(np.arange(len(candidates)) + 3)
-        scores[[slot - 1 for term in self.blend.match.counts if (slot := slots[term])]] = 0
-        chosen = candidates[best(scores, self.system.settings.keywords_per_topic)]
-        return keywords_of(self.system, topic, chosen)
+        lines = line_of.take(candidates)
+        in_topic = self.weights * self.mixtures.T[topics]
+        use = (table.take(lines, axis=0) @ in_topic[:, :, None].astype(np.float32))[:, :, 0]
+        scores = use + 0.05 * use.max(axis=1, keepdims=True, initial=0) + 1e-9
+        scores /= np.sqrt(np.arange(candidates.shape[1]) + 3)
 
-    def _take_papers(self, topic: int, unused: Array) -> Array:
-        shares = self.mixtures[:, topic]
-        is_about = shares > max(0.5 * self.mixture[topic], 0.08)
-        scores = np.sqrt(self.weights) * shares**2 * (unused & is_about)
-        chosen = best(scores, self.system.settings.papers_per_topic)
-        unused[chosen] = False
-        return self.blend.pool[chosen]
+        line_of[list(self.blend.match.counts)] = 0
+        scores *= line_of.take(candidates) > 0
+        count = self.system.settings.keywords_per_topic
+        return [terms[best(own, count)] for terms, own in zip(candidates, scores, strict=True)]
+
+    def _papers(self, topics: list[int], without: Array) -> list[Array]:
+        """For each topic, results that are about it. No paper is given twice."""
+        pool, shares = self.blend.pool, self.mixtures.T[topics]
+        is_about = shares > np.maximum(0.5 * self.mixture[topics, None], 0.08)
+        is_unused = (pool != without[:, None]).all(axis=0)
+        scores = np.sqrt(self.weights) * shares**2 * (is_about & is_unused)
+
+        papers = []
+        for own in scores:
+            chosen = best(own, self.system.settings.papers_per_topic)
+            scores[:, chosen] = 0
+            papers.append(pool[chosen])
+        return papers

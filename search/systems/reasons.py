@@ -26,9 +26,8 @@ def matched_words(match: Match, docs: Array) -> Values:
     scores = scores.reshape(len(terms), len(docs))
     words = [index.vocabulary.display[term] for term in terms]
     order = np.argsort(-scores, axis=0, kind="stable")[:_WORDS_MATCHED].T.tolist()
-    return [
-        tuple(words[i] for i in sorted(row) if scores[i, doc] > 0) for doc, row in enumerate(order)
-    ]
+    rows = zip(order, scores.T.tolist(), strict=True)
+    return [tuple(words[i] for i in sorted(row) if own[i] > 0) for row, own in rows]
 
 
 def explain(system: System, blend: Blend, docs: Array) -> list[tuple[Reason, ...]]:
@@ -86,4 +85,5 @@ def _shared_topics(system: System, blend: Blend, docs: Array) -> Values:
     model = system.topic_model
     products = np.maximum(topic_directions(model, model.doc_topic[docs]), 0) * blend.target.topics
     products *= system.focus**2
-    return [(str(row.argmax()),) if row.max() > 0 else () for row in products]
+    strongest = zip(products.argmax(axis=1).tolist(), products.max(axis=1).tolist(), strict=True)
+    return [(str(topic),) if product > 0 else () for topic, product in strongest]

@@ -2,7 +2,9 @@ import json
 import math
 import random
 from collections import Counter
+from itertools import product
 
+import numpy as np
 import pytest
 
 from jobs.errors import UserError
@@ -89,7 +91,7 @@ def test_spellings_of_a_name_are_one_author_and_fuller_names_are_only_offered(in
     assert authors.find("?") == []
 
 
-def test_postings_and_vectors_match_bm25_worked_out_directly(index_of, monkeypatch):
+def test_postings_and_vectors_match_weights_worked_out_directly(index_of, monkeypatch):
     monkeypatch.setattr(postings, "_TOKENS_AT_ONCE", 17)
     rng, words = random.Random(0), ["the", "cat", "dog", "fish", "bird", "newt"]
     fields = [[rng.choices(words, k=rng.randrange(n)) for n in (4, 30, 2)] for _ in range(40)]
@@ -116,9 +118,29 @@ def test_postings_and_vectors_match_bm25_worked_out_directly(index_of, monkeypat
         terms, uses, weights = index.vector(doc)
         vector = dict(zip(map(index.vocabulary.display.__getitem__, terms), uses, strict=True))
         assert vector == Counter(word for word in title + abstract if word != "the")
-        for term, weight in zip(terms, weights, strict=True):
-            docs, impacts = index.postings(term)
-            assert impacts[docs == doc].tolist() == [weight]
+        tf_idf = (1 + np.log(uses)) * index.vocabulary.idf[terms]
+        assert weights == pytest.approx(tf_idf / np.linalg.norm(tf_idf), rel=1e-5)
+
+
+def test_phrases_are_counted_as_by_reading_every_field(index_of):
+    rng, words = random.Random(1), ["the", "cat", "dog"]
+    fields = [[rng.choices(words, k=rng.randrange(n)) for n in (5, 40, 4)] for _ in range(30)]
+    index = index_of(
+        Paper(str(i), " ".join(title), (" ".join(name),), " ".join(abstract))
+        for i, (title, abstract, name) in enumerate(fields)
+    )
+    phrases = [list(phrase) for n in range(1, 5) for phrase in product(words, repeat=n)]
+
+    for phrase, field in product(phrases, [None, *Field]):
+        expected = Counter(
+            doc
+            for doc, paper in enumerate(fields)
+            for text in (paper if field is None else [paper[field]])
+            for start in range(len(text))
+            if text[start : start + len(phrase)] == phrase
+        )
+        docs, counts = index.phrase(index.vocabulary.analyze(" ".join(phrase)), field)
+        assert list(zip(docs, counts, strict=True)) == list(expected.items())
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 import math
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -42,6 +43,27 @@ def test_the_order_is_bm25_over_title_abstract_and_authors(on_sample):
         shown = [scores[index.find_id(paper)] for paper in ids(page)]
         assert shown == pytest.approx(sorted(scores, reverse=True)[:30], rel=1e-5)
         assert page.total == sum(score > 0 for score in scores)
+
+
+@pytest.mark.parametrize("filters", [{}, {"from": 2005}])
+def test_a_phrase_is_ranked_by_its_own_frequency(on_sample, filters):
+    system = on_sample("keyword", page_size=100)
+    index, vocabulary = system.index, system.index.vocabulary
+    phrase = tuple(vocabulary.analyze("neural networks"))
+    papers = list(map(index.paper, range(len(index))))
+    texts = [[vocabulary.analyze(t) for t in (p.title, p.abstract, *p.authors)] for p in papers]
+    lengths = [sum(not vocabulary.is_stop[t] for text in own for t in text) for own in texts]
+
+    scores = {}
+    for paper, own, length in zip(papers, texts, lengths, strict=True):
+        count = sum(pair == phrase for text in own for pair in pairwise(text))
+        if count and paper.year >= filters.get("from", 0):
+            norm = 0.25 + 0.75 * length * len(lengths) / sum(lengths)
+            scores[paper.id] = count / (count + 1.2 * norm)
+
+    page = build_page(system, {"q": '"neural networks"', **filters})
+    assert page.total == len(scores) > 3
+    assert list(map(scores.get, ids(page))) == pytest.approx(sorted(scores.values())[::-1])
 
 
 @pytest.mark.parametrize(
@@ -124,6 +146,14 @@ def test_a_phrase_that_matches_nothing_falls_back_and_says_so(on_shelf):
     html = parsed(on_shelf("keyword"), {"q": '"speech cells"'})
     assert "No paper has the phrase “speech cells”" in html.text_content()
     assert len(html.find_class("paper")) == 3
+
+
+@pytest.mark.parametrize("kind", ["keyword", "keyword-newest"])
+@pytest.mark.parametrize("filters", [{}, {"from": 2002}])
+def test_a_phrase_that_falls_back_gives_what_its_words_give(on_shelf, kind, filters):
+    system = on_shelf(kind)
+    assert found(system, '"cells neural"', **filters) == found(system, "cells neural", **filters)
+    assert found(system, '"cells neural"', **filters)[0] == 2
 
 
 def test_an_unknown_word_is_named_with_a_link_to_its_correction(on_shelf):
