@@ -55,6 +55,7 @@ class Index:
         self.tokens = folder.lists("tokens")  # One list of terms for each field of each paper.
         # For each term, where it is in tokens.values, ordered by the term that follows it.
         self._positions = folder.lists("positions")
+        self._followers = self.tokens.values.data[1:]
         self.saturation = folder.array("saturation")  # BM25's k1, adjusted to each paper's length.
         self.posting_docs = folder.lists("posting_docs")
         self.posting_impacts = folder.array("posting_impacts")
@@ -112,8 +113,9 @@ class Index:
             docs = docs[(offsets.take(lists) <= places) & (places < offsets.take(lists + 1))]
 
         # They are sorted already, and np.unique would take longer than all of the above.
-        is_edge = np.ones(len(docs) + 1, bool)
-        is_edge[1:-1] = docs[1:] != docs[:-1]
+        is_edge = np.empty(len(docs) + 1, bool)
+        is_edge[0] = is_edge[-1] = True
+        np.not_equal(docs[1:], docs[:-1], is_edge[1:-1])
         (edges,) = is_edge.nonzero()
         return docs[edges[:-1]], edges[1:] - edges[:-1]
 
@@ -122,17 +124,21 @@ class Index:
         if len(terms) == 1:
             return np.sort(self._positions[terms[0]])
 
-        counts = self.vocabulary.counts.data
-        first = min(range(len(terms) - 1), key=lambda i: counts[terms[i]] * counts[terms[i + 1]])
-        places, follower = self._positions[terms[first]], self.tokens.values.data[1:].__getitem__
-        start = bisect_left(places.data, terms[first + 1], key=follower)
-        places = places[start : bisect_right(places.data, terms[first + 1], start, key=follower)]
+        first = 0 if len(terms) == 2 else self._rarest_pair(terms)
+        places = self._positions[terms[first]]
+        view, follower = places.data, self._followers.__getitem__
+        start = bisect_left(view, terms[first + 1], key=follower)
+        places = places[start : bisect_right(view, terms[first + 1], start, key=follower)]
 
         for other in (*range(first), *range(first + 2, len(terms))):
             # The stream ends with a boundary, so wrapping round at either end matches nothing.
             beside = np.add(places, other - first, dtype=np.intp)
             places = places[self.tokens.values.take(beside, mode="wrap") == terms[other]]
         return places
+
+    def _rarest_pair(self, terms: Sequence[int]) -> int:
+        counts = self.vocabulary.counts.take(terms).astype(float)
+        return int((counts[:-1] * counts[1:]).argmin())
 
     @cached_property
     def _paper_ends(self) -> Array:
