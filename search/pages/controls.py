@@ -1,5 +1,6 @@
 """The links and buttons of a page. A page has hundreds, so they are not made by templates."""
 
+import re
 from functools import lru_cache
 from html import escape
 from urllib.parse import quote_plus
@@ -14,8 +15,7 @@ from search.systems.settings import SystemSettings
 
 NOTHING = SafeString("")
 
-# The same authors and topics are linked to on page after page.
-_quoted = lru_cache(maxsize=1 << 14)(quote_plus)
+_UNRESERVED = re.compile(r"[\w.-]+", re.ASCII)
 
 
 class Links:
@@ -36,8 +36,10 @@ class Links:
 
     def to(self, view: View, item: object = "") -> SafeString:
         prefix = self._place if view == "paper" else self._search
-        suffix = f"&amp;item={_quoted(str(item))}" if item != "" else ""
-        return SafeString(f"{prefix}view={view}{suffix}")
+        if not (text := str(item)):
+            return SafeString(f"{prefix}view={view}")
+        quoted = text if _UNRESERVED.fullmatch(text) else quote_plus(text)
+        return SafeString(f"{prefix}view={view}&amp;item={quoted}")
 
     def expanding(self, entry: str) -> str:
         return address(self.state.but(expanded=(*self.state.expanded, entry)))

@@ -88,7 +88,7 @@ class Outline:
             )
         )
 
-    def people(self, count: int) -> tuple[Person, ...]:
+    def authors(self, count: int) -> Array:
         """Authors by how much of the pool they wrote, and how well their interests fit it."""
         model, of_paper = self.system.topic_model, self.system.index.authors.of_paper
         places, owners = gather(of_paper, self.blend.pool)
@@ -101,8 +101,9 @@ class Outline:
         credit = np.sqrt(self.weights)[owners] / np.bincount(owners)[owners] ** 0.25
         written = np.bincount(columns[: len(places)], credit, len(authors)) + 0.05
         topics = best(self.salience, 10)
-        fit = np.sqrt(model.author_topic[authors[:, None], topics]) @ np.sqrt(self.mixture[topics])
-        return profiles(self.system, authors[best(written * fit, count)])
+        interests = model.author_topic.take(authors[:, None] * np.intp(model.n_topics) + topics)
+        fit = np.sqrt(interests) @ np.sqrt(self.mixture[topics])
+        return authors[best(written * fit, count)]
 
     def _keywords(self, topics: list[int]) -> list[Array]:
         """Each topic's words, preferring those that these results use."""

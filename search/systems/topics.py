@@ -10,7 +10,7 @@ from search.ranking.recipe import Recipe
 from search.state import SearchState
 from search.store import Array
 from search.systems.listing import page_span, people_of, query_notices
-from search.systems.organising import Outline, main_topics
+from search.systems.organising import Outline, main_topics, profiles
 from search.systems.reasons import explain
 from search.systems.system import System
 
@@ -35,7 +35,7 @@ def results(system: System, state: SearchState, recipe: Recipe | None = None) ->
         feedback=state.ticks,
         hits=_hits(system, blend, docs, span.start + 1, pinned, held),
         groups=outline.groups(state.ticks, without=docs),
-        people=outline.people(_PEOPLE_BESIDE) if system.browses else (),
+        people=people_of(system, outline.authors(_PEOPLE_BESIDE) if system.browses else ()),
         namesakes=people_of(system, blend.named[:_NAMESAKES]),
         total=blend.total + sum(blend.first_pass[doc] <= 0 for doc in {*pinned, *held}),
         terms=_highlights(system, match, state),
@@ -46,7 +46,7 @@ def results(system: System, state: SearchState, recipe: Recipe | None = None) ->
 def people(system: System, state: SearchState) -> Page:
     """Who works on what the query and ticks describe."""
     blend = Blend(Match(system.index, state), system.model, state.ticks, Recipe())
-    found = Outline(system, blend).people(_PEOPLE_LISTED)
+    found = profiles(system, Outline(system, blend).authors(_PEOPLE_LISTED))
     return Page(view="people", state=state, feedback=state.ticks, people=found)
 
 
