@@ -44,4 +44,10 @@ def test_neighbouring_query_words_score_where_they_are_neighbours_in_a_paper(on_
         return (paired[0] / paired[1]) / (plain[0] / plain[1])
 
     assert gain("neural networks") > 1.2  # "Deep neural networks"
-    assert gain("networks neural") < 0.9  # "Networks of neural cells"
+    assert gain("networks of neural") < 0.9  # "Networks of neural cells"
+    assert gain("networks neural") == 1
+
+
+def test_titles_and_neighbours_do_not_bring_back_what_the_query_rules_out(on_shelf):
+    match = Match(on_shelf("keyword").index, SearchState("neural networks NOT speech"))
+    assert word_scores(match, Recipe()).nonzero()[0].tolist() == [1]
