@@ -8,7 +8,7 @@ from django.http import HttpResponse, HttpResponseBadRequest
 from django.utils.http import content_disposition_header
 
 from lda.text.names import display_name, parse_name
-from search.pages.formulas import mathml
+from search.formulas import mathml
 from search.pages.typesetting import typeset
 from search.papers import Paper
 from search.spreadsheets import csv_lines

@@ -16,6 +16,7 @@ from jobs.progress import Progress, silent
 from lda.text.stemming import Normalization
 from lda.text.tokens import split_words
 from search.index.authors import write_authors
+from search.index.formulas import FormulaScan
 from search.index.postings import write_postings
 from search.index.reader import BOUNDARY, title_hash
 from search.index.vocabulary import write_vocabulary
@@ -45,6 +46,7 @@ def build_index(
         progress("Building the index", 0, 3)
         scan.write_catalogue(writer)
         write_authors(writer, list(scan.authors.numbers), scan.authors.lists())
+        scan.formulas.write(writer, len(scan.ids))
 
         progress("Building the index", 1, 3)
         tokens = scan.words.lists()
@@ -89,6 +91,7 @@ class _Scan:
         self.words = _NumberedLists(end=BOUNDARY)
         self.authors = _NumberedLists()
         self.categories = _NumberedLists()
+        self.formulas = FormulaScan()
 
     def read(self, papers: Iterable[Paper], expected: int, progress: Progress) -> Iterator[str]:
         encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -103,6 +106,8 @@ class _Scan:
         self.words.append(title)
         self.words.append(split_words(paper.abstract))
         self.words.append(split_words(", ".join(paper.authors)))
+        self.formulas.read(paper.title)
+        self.formulas.read(paper.abstract)
         self.ids.append(paper.id)
         self.dates.append(int(paper.date.replace("-", "").ljust(8, "0")))
         self.title_hashes.append(title_hash(title))

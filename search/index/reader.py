@@ -12,6 +12,7 @@ from pydantic_core import from_json
 
 from lda.text.tokens import fold, split_words
 from search.index.authors import Authors
+from search.index.formulas import Formulas
 from search.index.vocabulary import Vocabulary
 from search.papers import Paper
 from search.store import Array, Folder
@@ -42,6 +43,7 @@ class Index:
         self.path = path
         self.vocabulary = Vocabulary(folder)
         self.authors = Authors(folder)
+        self.formulas = Formulas(folder)
 
         self.ids = folder.keys("ids")
         self.dates = folder.array("dates")  # yyyymmdd, with zeros for what is unknown

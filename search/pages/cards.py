@@ -12,7 +12,7 @@ from search.pages.controls import Buttons, Links
 from search.pages.frame import Frame
 from search.pages.page import Hit, Page, Person, TopicGroup
 from search.pages.sentences import Explainer
-from search.pages.typesetting import Marker, typeset
+from search.pages.typesetting import Marker, Typeset, typeset
 from search.papers import Paper
 from search.state import View
 from search.systems.system import System
@@ -36,6 +36,9 @@ class Cards:
         self.explainer = Explainer(system)
         self.marker = Marker(system.index.vocabulary, page.terms)
 
+    def typeset(self, source: str) -> Typeset:
+        return typeset(source, self.system.index.formulas.mathml)
+
     def papers(self, hits: tuple[Hit, ...]) -> list["PaperCard"]:
         docs = (self.system.index.find_id(hit.paper) for hit in hits)
         pairs = zip(hits, docs, strict=True)
@@ -54,7 +57,7 @@ class PaperCard:
         self.cards, self.hit, self.doc = cards, hit, doc
         self.paper: Paper = cards.system.index.paper(doc)
         self.href = cards.links.to("paper", hit.paper)
-        self._title = typeset(self.paper.title or _("Untitled"))
+        self._title = cards.typeset(self.paper.title or _("Untitled"))
         self.name = self._title.plain
         rank = f' data-rank="{hit.rank}"' if hit.rank else ""
         self.attributes = SafeString(f'data-paper="{escape(hit.paper)}"{rank}')
@@ -87,7 +90,7 @@ class PaperCard:
     @cached_property
     def text(self) -> dict[str, SafeString]:
         """The abstract and a snippet of it; empty for a paper without one."""
-        abstract = typeset(self.paper.abstract)
+        abstract = self.cards.typeset(self.paper.abstract)
         if not abstract.text:
             return {}
         marks = self.cards.marker(abstract.text)

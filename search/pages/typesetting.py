@@ -10,8 +10,8 @@ from django.utils.safestring import SafeString
 
 from lda.text.latex import FORMULA, REFERENCE, decode_accents, strip_latex
 from lda.text.tokens import fold, word_spans
+from search.formulas import mathml, spelt_out
 from search.index.vocabulary import Vocabulary
-from search.pages.formulas import mathml, spelt_out
 
 SNIPPET_LENGTH = 230
 _LEAD_IN = 50
@@ -31,7 +31,8 @@ _KEPT_CAPITALS = re.compile(r"\{+([^\W_][\w -]*)\}+")  # BibTeX's "{B}ayesian".
 @dataclass(frozen=True)
 class Typeset:
     text: str
-    formulas: tuple[str, ...] = ()
+    formulas: tuple[str, ...]
+    as_mathml: Callable[[str], str]
 
     @property
     def plain(self) -> str:
@@ -51,7 +52,7 @@ class Typeset:
                 position = stop
         pieces.append(safe(text[position : within.stop]))
         pieces.append("\u00a0…" if within.stop < len(text) else "")
-        return SafeString(self.with_formulas("".join(pieces), mathml))
+        return SafeString(self.with_formulas("".join(pieces), self.as_mathml))
 
     def snippet(self, marks: list[range]) -> range:
         """The stretch of whole words with the most different marked words, the earliest such."""
@@ -113,7 +114,7 @@ class Marker:
                 start = lower.find(beginning, start + 1)
 
 
-def typeset(source: str) -> Typeset:
+def typeset(source: str, as_mathml: Callable[[str], str] = mathml) -> Typeset:
     formulas: list[str] = []
 
     def stand_in(match: re.Match[str]) -> str:
@@ -135,4 +136,4 @@ def typeset(source: str) -> Typeset:
         text = _KEPT_CAPITALS.sub(r"\1", text)
     if "  " in text or "\n" in text:
         text = " ".join(text.split())
-    return Typeset(text.strip(), tuple(formulas))
+    return Typeset(text.strip(), tuple(formulas), as_mathml)

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 from django.http import HttpRequest
 
+from search.formulas import mathml
 from search.pages.build import build_page
 from search.pages.environment import TEMPLATES
-from search.pages.formulas import mathml
 from search.pages.frame import Frame
 from search.pages.render import render_page
 from search.state import SearchState, Tick

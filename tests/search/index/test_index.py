@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from jobs.errors import UserError
+from search.formulas import mathml
 from search.index import postings
 from search.index.builder import build_index
 from search.index.reader import Field, Index
@@ -164,6 +165,16 @@ def test_papers_without_a_single_word_can_be_indexed(index_of):
     assert index.vocabulary.analyze("anything") == [UNKNOWN]
     assert index.vocabulary.suggest("anything") is None
     assert len(index.vector(1)[0]) == 0
+
+
+def test_the_first_formulas_are_stored_and_the_rest_converted_when_asked_for(index_of):
+    index = index_of([Paper("1", r"$x^2$ for \$5"), Paper("2", "", (), "$x^2$ and $y_1$")])
+    mathml.cache_clear()
+
+    assert "<msup><mi>x</mi><mn>2</mn></msup>" in index.formulas.mathml("x^2")
+    assert mathml.cache_info().misses == 0
+    assert "<msub><mi>y</mi><mn>1</mn></msub>" in index.formulas.mathml("y_1")
+    assert mathml.cache_info().misses == 1
 
 
 def test_an_interrupted_build_leaves_nothing(tmp_path):
