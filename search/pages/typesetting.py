@@ -21,11 +21,14 @@ _MAX_FORMULAS = 300
 _FIRST_STAND_IN = 0xF0000
 _STAND_IN = re.compile("[\U000f0000-\U000ffffd]")
 _NO_LETTER = re.compile("[\u2010-\u2027\U000f0000-\U000ffffd]")
+_NOT_ASCII = re.compile(r"(?<![^ ])[!-~]*+[^ -~][^ ]*")  # From space to space.
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)|[A-Za-z0-9]+")
 _TYPOGRAPHY = {"``": "“", "''": "”", "---": "—", "--": "–", "\\ldots": "…", "\\dots": "…"}
 _TYPOGRAPHIC = re.compile(r"``|''|(?<![-/])-{2,3}(?![->])|\\l?dots\b|(?<=[\w.])~(?=[\w\\(\[])")
 _STYLE_GROUP = re.compile(r"\{\\(?:em|it|bf|sc|tt|sl|sf|rm)\b\s*")
 _KEPT_CAPITALS = re.compile(r"\{+([^\W_][\w -]*)\}+")  # BibTeX's "{B}ayesian".
+
+Span = tuple[int, int, str]  # A word, after its start and end.
 
 
 @dataclass(frozen=True)
@@ -98,13 +101,23 @@ class Marker:
     def __call__(self, text: str) -> list[range]:
         if not self.terms:
             return []
-        # Formulas and quotation marks need not send a text down the slow path.
-        text = text if text.isascii() else _NO_LETTER.sub(" ", text)
-        spans = sorted(set(self._likely_words(text))) if text.isascii() else word_spans(text)
+        # A lemma need not begin as its word does: "mouse" stands for "mice".
+        is_lemma = self.vocabulary.normalization == "lemma"
+        spans = word_spans(text) if is_lemma else sorted(set(self._candidates(text)))
         term = self.vocabulary.term
         return [range(start, end) for start, end, word in spans if term(word) in self.terms]
 
-    def _likely_words(self, text: str) -> Iterator[tuple[int, int, str]]:
+    def _candidates(self, text: str) -> Iterator[Span]:
+        """Every word is looked at only in the stretches that have letters beyond ASCII."""
+        text = text if text.isascii() else _NO_LETTER.sub(" ", text)
+        if not text.isascii():
+            for stretch in _NOT_ASCII.finditer(text):
+                at = stretch.start()
+                yield from ((at + a, at + b, word) for a, b, word in word_spans(stretch[0]))
+            text = _NOT_ASCII.sub(lambda stretch: " " * len(stretch[0]), text)
+        yield from self._likely_words(text)
+
+    def _likely_words(self, text: str) -> Iterator[Span]:
         lower = text.lower()
         for beginning in self.beginnings:
             start = lower.find(beginning)

@@ -3,7 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from search.index.builder import build_index
+from search.index.reader import Index
 from search.pages.typesetting import SNIPPET_LENGTH, Marker, typeset
+from search.papers import Paper
 
 
 @pytest.mark.parametrize(
@@ -69,3 +72,18 @@ def test_a_snippet_shows_and_marks_every_form_of_the_querys_words(on_shelf, fill
     assert snippet.xpath("//mark/text()") == ["Clustering", "speech"]
     assert snippet.text == "… "
     assert len(snippet.text_content()) <= SNIPPET_LENGTH + 4
+
+
+@pytest.mark.parametrize(
+    ("normalization", "text", "query", "marked"),
+    [
+        ("stem", "Rényi-graphs ≤ a graph, İ (Renyi)", "renyi graph", "Rényi graphs graph Renyi"),
+        ("stem", "基于GPU的图 on GPUs", "gpu 图", "GPU 图 GPUs"),
+        ("lemma", "A mouse, a mouse and two mice", "mouse", "mouse mouse mice"),
+    ],
+)
+def test_words_are_marked_in_any_script_and_form(tmp_path, normalization, text, query, marked):
+    build_index([Paper("1", text)], tmp_path / "index", normalization=normalization)
+    vocabulary = Index(tmp_path / "index").vocabulary
+    marks = Marker(vocabulary, vocabulary.analyze(query))(text)
+    assert [text[mark.start : mark.stop] for mark in marks] == marked.split()
