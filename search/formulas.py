@@ -6,6 +6,8 @@ from html import escape, unescape
 from xml.etree.ElementTree import Element
 
 _LONGEST_FORMULA = 1000
+# Macros that use one another, or nested \sideset, turn a few lines into gigabytes.
+_MULTIPLYING = re.compile(r"\\(?:[egx]?def|let|[a-z]*(?:command|environment)|sideset)(?![A-Za-z])")
 _BARE_PERCENT = re.compile(r"(?<!\\)%")  # The converter would read it as a comment.
 _FUNCTION_NAME = re.compile(r"<mi>[a-z]{2,}</mi>(?=<m[in]>)")  # The "log" of "log n".
 _ELEMENTS = {
@@ -22,7 +24,7 @@ def mathml(formula: str) -> str:
     # Slow to import, and the command needs none.
     from latex2mathml.converter import convert_to_element
 
-    if len(formula) <= _LONGEST_FORMULA:
+    if len(formula) <= _LONGEST_FORMULA and not _MULTIPLYING.search(formula):
         try:
             markup = _markup(convert_to_element(_BARE_PERCENT.sub(r"\\%", formula)))
             return _FUNCTION_NAME.sub(r'\g<0><mspace width="0.17em"></mspace>', markup)
@@ -33,10 +35,12 @@ def mathml(formula: str) -> str:
 
 def _markup(element: Element) -> str:
     r"""The converter's own output would let HTML through from \text, and links from \href."""
-    content = _text(element.text) if element.text else ""
+    tag, content = element.tag, _text(element.text) if element.text else ""
     if len(element):
         content += "".join(map(_markup, element))
-    if (tag := element.tag) not in _ELEMENTS:
+        # \mathop{...} gives a row inside a symbol, where a browser would read it as HTML.
+        tag = "mrow" if tag in ("mi", "mo") else tag
+    if tag not in _ELEMENTS:
         return content
 
     opening = tag

@@ -33,6 +33,6 @@ class FormulaScan:
             self._seen.update(dict.fromkeys(found))
 
     def write(self, writer: FolderWriter, n_papers: int) -> None:
-        sources = list(islice(self._seen, int(_MOST_PER_PAPER * n_papers)))
+        sources = list(islice(self._seen, min(int(_MOST_PER_PAPER * n_papers), _MOST)))
         writer.keys("formulas", sources)
         writer.strings("formula_markup", map(mathml, sources))

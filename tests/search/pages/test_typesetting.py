@@ -42,7 +42,17 @@ def test_formulas_become_mathml_and_unreadable_ones_stay_as_they_are():
     ],
 )
 def test_no_part_of_a_formula_is_lost(formula, shown):
-    assert lxml.html.fromstring(typeset(f"${formula}$").html()).text_content() == shown
+    html = lxml.html.fromstring(typeset(f"${formula}$").html())
+    assert html.text_content() == shown
+    assert not html.xpath("//mi/* | //mo/*")
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [r"\def\a{xx}\def\b{\a\a}\b", r"\newcommand{\a}{xx}\a\a", r"\sideset{}{}{\sideset{}{}{x}}"],
+)
+def test_what_can_multiply_a_formula_is_not_expanded(formula):
+    assert typeset(f"${formula}$").html() == f"<code>{formula}</code>"
 
 
 PIECES = [

@@ -156,6 +156,14 @@ def test_a_phrase_that_falls_back_gives_what_its_words_give(on_shelf, kind, filt
     assert found(system, '"cells neural"', **filters)[0] == 2
 
 
+def test_a_phrase_that_falls_back_is_expanded_as_its_words_are(on_sample):
+    quoted, plain = (
+        build_page(on_sample("topics"), {"q": q}) for q in ('"networks neural"', "networks neural")
+    )
+    assert (quoted.hits, quoted.total) == (plain.hits, plain.total)
+    assert [notice.kind for notice in quoted.notices] == ["phrase-relaxed"]
+
+
 def test_an_unknown_word_is_named_with_a_link_to_its_correction(on_shelf):
     (message,) = parsed(on_shelf("keyword"), {"q": "deep nueral"}).find_class("search-message")
     assert "“nueral”" in message.text
