@@ -21,7 +21,7 @@ _ATTRIBUTES = {"mathvariant", "stretchy", "fence", "form", "accent", "width", "l
 @lru_cache(maxsize=1 << 14)
 def mathml(formula: str) -> str:
     """A formula as MathML or, if it cannot be read, as its source."""
-    # Slow to import, and the command needs none.
+    # Slow to import, and `berrypick search` needs none once its index is built.
     from latex2mathml.converter import convert_to_element
 
     if len(formula) <= _LONGEST_FORMULA and not _MULTIPLYING.search(formula):

@@ -53,7 +53,7 @@ class Keys(Strings):
 
     def __init__(self, text: bytes | mmap.mmap, offsets: Array, buckets: "Lists") -> None:
         super().__init__(text, offsets)
-        self._positions, self._bounds = buckets.values.data, buckets.offsets.data
+        self._buckets, self._positions = buckets, buckets.values.data
 
     def find(self, string: str) -> int | None:
         for position in self._bucket(string):
@@ -68,8 +68,7 @@ class Keys(Strings):
         return next((at for at in self._bucket(string) if self[at].lower() == string.lower()), None)
 
     def _bucket(self, string: str) -> memoryview:
-        bucket = _hash(string) % (len(self._bounds) - 1)
-        return self._positions[self._bounds[bucket] : self._bounds[bucket + 1]]
+        return self._positions[self._buckets.span(_hash(string) % len(self._buckets))]
 
 
 def _hash(string: str) -> int:

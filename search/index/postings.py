@@ -6,17 +6,12 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from search.index.reader import Field
+from search.index.reader import Field, bm25_idf
 from search.store import Array, FolderWriter, Lists, offsets_of
 
 K1, B = 1.2, 0.75
 
 _TOKENS_AT_ONCE = 1 << 20
-
-
-def bm25_idf(paper_counts: Array, n_papers: int) -> Array:
-    """Lucene's variant, which is never negative (Kamphuis et al. 2020)."""
-    return np.log1p((n_papers - paper_counts + 0.5) / (paper_counts + 0.5)).astype(np.float32)
 
 
 def write_postings(writer: FolderWriter, tokens: Lists, is_stop: Array) -> None:

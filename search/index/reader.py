@@ -35,6 +35,11 @@ def title_hash(words: Sequence[str]) -> int:
     return int.from_bytes(digest, "little", signed=True)
 
 
+def bm25_idf(paper_counts: Array | int, n_papers: int) -> Array:
+    """Lucene's variant, which is never negative (Kamphuis et al. 2020)."""
+    return np.log1p((n_papers - paper_counts + 0.5) / (paper_counts + 0.5)).astype(np.float32)
+
+
 class Index:
     """Everything that searching needs to know about one revision of a collection."""
 

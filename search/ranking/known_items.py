@@ -1,7 +1,6 @@
 """Queries that name what they want: an id, a title, an author, or words that few papers hold."""
 
 import re
-from functools import reduce
 from typing import Literal
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from lda.text.names import parse_name
 from search.index.reader import Field, Index
 from search.ranking.matching import Match
-from search.ranking.scores import NO_DOCS
+from search.ranking.scores import NO_DOCS, look_up
 from search.store import Array
 
 FEW_PAPERS = 5
@@ -74,10 +73,9 @@ def known_items(match: Match, authors: list[int]) -> list[tuple[Known, Array]]:
 def _holding_every_word(match: Match) -> Array:
     if not 0 < len(match.counts) <= _SHORT_QUERY:
         return NO_DOCS
-    postings = sorted((match.index.postings(term)[0] for term in match.counts), key=len)
-    if len(postings[0]) > FEW_PAPERS:
+    (docs, _), *others = sorted(map(match.index.postings, match.counts), key=lambda p: len(p[0]))
+    if len(docs) > FEW_PAPERS:
         return NO_DOCS
-    docs = reduce(
-        lambda few, many: few[many.take(many.searchsorted(few), mode="clip") == few], postings
-    )
+    for holders, impacts in others:
+        docs = docs[look_up(holders, impacts, docs) > 0]
     return docs if match.allowed is None else docs[match.allowed[docs]]

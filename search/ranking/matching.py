@@ -1,12 +1,11 @@
 """Which papers a query and its filters allow, and their BM25 scores."""
 
-import math
 from collections.abc import Callable
 from functools import cached_property, reduce
 
 import numpy as np
 
-from search.index.reader import Field, Index
+from search.index.reader import Field, Index, bm25_idf
 from search.ranking.query import (
     SENTENCE_WORDS,
     And,
@@ -187,7 +186,7 @@ class Match:
 def _phrase(index: Index, text: Text) -> tuple[Array, Array]:
     if text.field == "author" and (authors := index.authors.find(text.text)):
         docs = np.unique(np.concatenate([index.authors.papers[author] for author in authors]))
-        return docs, np.full(len(docs), _idf(index, len(docs)), np.float32)
+        return docs, np.full(len(docs), bm25_idf(len(docs), len(index)))
 
     terms = index.vocabulary.analyze(text.text)
     if len(terms) == 1:
@@ -212,11 +211,7 @@ def _prefix(index: Index, text: Text) -> tuple[Array, Array]:
     strongest = np.zeros(len(index), np.float32)
     np.maximum.at(strongest, index.posting_docs.values[places], strengths)
     docs = np.flatnonzero(strongest > 0)
-    return docs, strongest[docs] * _idf(index, len(docs))
-
-
-def _idf(index: Index, n_papers: int) -> float:
-    return math.log1p((len(index) - n_papers + 0.5) / (n_papers + 0.5))
+    return docs, strongest[docs] * bm25_idf(len(docs), len(index))
 
 
 def _field(text: Text) -> Field | None:

@@ -7,7 +7,6 @@ from search.store import Array, Lists
 
 NO_DOCS = np.empty(0, np.int64)
 
-_FEW = 256
 _LANES = 1024
 _LEAST = np.finfo(np.float32).tiny
 
@@ -16,10 +15,6 @@ def best(scores: Array, count: int) -> Array:
     """Where the highest positive scores are: best first, and the earlier first among equals."""
     if not count:
         return NO_DOCS
-    if len(scores) <= _FEW:
-        order = (-scores).argsort(kind="stable")[:count]
-        return order[scores[order] > 0]
-
     floor = _LEAST
     if count <= _LANES // 2 and len(scores) >= 4 * _LANES:
         # The count-th highest of the lanes' maxima cannot exceed the count-th highest score, and

@@ -63,8 +63,10 @@ def _answers(request: HttpRequest, step: RunStep) -> Context:
     index = system_of(step.run.version, step.system).index
     docs = map(index.find_id, searching.saved_papers(search_step))
     papers = [index.paper(doc) for doc in docs if doc is not None]
+    stored = index.formulas.mathml
     shown = [
-        (paper, typeset(paper.title).html(), typeset(paper.abstract).html()) for paper in papers
+        (paper, typeset(paper.title, stored).html(), typeset(paper.abstract, stored).html())
+        for paper in papers
     ]
     return {"notes": search_step.notes, "papers": shown}
 
